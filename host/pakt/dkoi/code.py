@@ -1,0 +1,34 @@
+"""The DKOI K1 code table (GOST 19768), derived from IBM's code page 1025."""
+
+import codecs
+
+from ebcdic import cp1025
+
+# cp1025 keeps Serbian, Macedonian and Ukrainian letters in these places.
+_UNASSIGNED = bytes.fromhex("42 43 45 46 47 48 49 51 52 53 54 55 56 59 62 64 65 66 67 68 69 70 71 72 74 75")
+_NO_CHARACTER = "\ufffe"
+# The variant with $ at X'5B', which moves the currency sign to X'E1'.
+_CHANGES = {0x6A: "¦", 0xE1: "¤"} | dict.fromkeys(_UNASSIGNED, _NO_CHARACTER)
+
+_K1 = "".join(_CHANGES.get(byte, character) for byte, character in enumerate(cp1025.decoding_table))
+_ENCODING = codecs.charmap_build(_K1)
+
+CHARACTERS = frozenset(_K1) - {_NO_CHARACTER}
+
+
+def encode(text: str) -> bytes:
+    """Raises UnicodeEncodeError for a character that DKOI lacks."""
+    return codecs.charmap_encode(text, "strict", _ENCODING)[0]
+
+
+def decode(data: bytes) -> str:
+    return codecs.charmap_decode(data, "replace", _K1)[0]  # type: ignore[arg-type]
+
+
+def encode_program(text: str) -> bytes:
+    """As `encode`, for program text: PL/I's OR and NOT have the bytes that DKOI prints as ! and ^."""
+    return encode(text.replace("|", "!").replace("¬", "^"))
+
+
+def decode_program(data: bytes) -> str:
+    return decode(data).replace("!", "|").replace("^", "¬")

@@ -1,0 +1,1 @@
+"""The PL/I (F) compiler, the System/360 assembler and the linker."""

@@ -13,6 +13,12 @@ _CHANGES = {0x6A: "¦", 0xE1: "¤"} | dict.fromkeys(_UNASSIGNED, _NO_CHARACTER)
 _K1 = "".join(_CHANGES.get(byte, character) for byte, character in enumerate(cp1025.decoding_table))
 _ENCODING = codecs.charmap_build(_K1)
 
+# Programs, their input and their output: | ¬ ! are where IBM's PL/I has them, and the two signs
+# that they displace take unassigned bytes, so that every character comes back as it was typed.
+_PROGRAM_CHANGES = {0x4F: "|", 0x5F: "¬", 0x5A: "!", 0x55: "^", 0x56: "]"}
+_PROGRAM = "".join(_PROGRAM_CHANGES.get(byte, character) for byte, character in enumerate(_K1))
+_PROGRAM_ENCODING = codecs.charmap_build(_PROGRAM)
+
 CHARACTERS = frozenset(_K1) - {_NO_CHARACTER}
 
 
@@ -26,9 +32,8 @@ def decode(data: bytes) -> str:
 
 
 def encode_program(text: str) -> bytes:
-    """As `encode`, for program text: PL/I's OR and NOT have the bytes that DKOI prints as ! and ^."""
-    return encode(text.replace("|", "!").replace("¬", "^"))
+    return codecs.charmap_encode(text, "strict", _PROGRAM_ENCODING)[0]
 
 
 def decode_program(data: bytes) -> str:
-    return decode(data).replace("!", "|").replace("^", "¬")
+    return codecs.charmap_decode(data, "replace", _PROGRAM)[0]  # type: ignore[arg-type]

@@ -1,0 +1,36 @@
+* The start of every program on the disk and in the region.
+HDR      DSECT
+HDRMAGIC DS    F                  says which supervisor it was made for
+HDRENTRY DS    A
+HDREND   DS    A
+         DS    F
+HDRPARM  DS    CL104
+*
+* A DD entry: a file as the supervisor sees it. entry.inc is the same.
+DD       DSECT
+DDNAME   DS    CL8
+DDBYTES  DS    F                  written so far
+DDREAD   DS    F                  track and record last read
+DDLAST   DS    F                  track and record last written
+DDKIND   DS    H                  0 for DUMMY, or:
+DISK     EQU   1
+READER   EQU   2
+PRINTER  EQU   3
+PUNCH    EQU   4
+DDLRECL  DS    H
+DDBLKSI  DS    H
+DDWIDTH  DS    H                  the longest record that it can take
+DDSECOND DS    H                  tracks in a secondary extent
+DDDECK   DS    H                  which deck in the reader; 0 once read
+DDASA    DS    C                  A: records start with carriage control
+DDUSE    DS    C                  I: input only, O: output only
+DDMOD    DS    C                  M: output goes after what is there
+DDWRITTN DS    C                  W: it was opened for output
+         DS    H
+DDEXTS   DS    H
+DDEXTENT DS    32H                first track and number of tracks
+DDLEN    EQU   *-DD
+MAXDDS   EQU   16
+*
+TRACKLEN EQU   7294               a 2314's longest block
+HEADS    EQU   20

@@ -1,0 +1,81 @@
+"""Compiles, assembles and links programs and the system itself, through the cache."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from pakt.errors import InputError
+from pakt.machine import layout
+from pakt.machine.cache import cached, named_contents
+from pakt.machine.settings import Settings
+from pakt.resources import EMULATOR
+from pakt.toolchain.assembler import assemble
+from pakt.toolchain.linker import link
+from pakt.toolchain.objects import LoadModule, ObjectModule
+
+if TYPE_CHECKING:
+    from pakt.toolchain.pli import Options
+
+
+class System(NamedTuple):
+    supervisor: LoadModule
+    job_control: LoadModule
+    utilities: dict[str, LoadModule]
+
+
+def build_program(
+    sources: Sequence[Path], options: Options | None = None, settings: Settings | None = None
+) -> LoadModule:
+    """`sources` are PL/I, or assembler if named *.asm."""
+    settings = settings or Settings()
+    folders = [*(source.parent for source in sources), *map(Path, options.include_dirs if options else ())]
+    try:
+        inputs = named_contents([*sources, *(path for folder in folders for path in sorted(folder.glob("*.inc")))])
+    except OSError as error:
+        raise InputError(f"{error.filename}: {error.strerror}") from None
+    return cached(
+        settings.cache,
+        [repr(options).encode(), *inputs],
+        lambda: link_program([_translate(source, options) for source in sources], settings),
+    )
+
+
+def link_program(modules: Sequence[ObjectModule], settings: Settings) -> LoadModule:
+    library = cached(settings.cache, [b"library"], lambda: list(map(_translate, _sources(EMULATOR / "library"))))
+    return link(modules, library, "IHEMAIN", layout.ORIGIN)
+
+
+def build_system(settings: Settings) -> System:
+    def build() -> System:
+        return System(
+            _supervisor(settings.storage),
+            build_program(_sources(EMULATOR / "jobctl"), settings=settings),
+            {path.stem.upper(): build_program([path], settings=settings) for path in _sources(EMULATOR / "utilities")},
+        )
+
+    return cached(settings.cache, [b"system %d" % settings.storage], build)
+
+
+def _supervisor(storage: int) -> LoadModule:
+    names = ("REGION", "MAGIC", "JOBCTL_TRACK", "JOBCTL_TRACKS", "ROLLOUT_TRACK", "ROLLOUT_TRACKS")
+    values = {name: getattr(layout, name) for name in names} | {"STORAGE": storage, "LOADBLK": layout.LOAD_BLOCK}
+    equates = "".join(f"{name} EQU {value}\n" for name, value in values.items())
+    source = equates + (EMULATOR / "supervisor.asm").read_text(encoding="utf-8")
+    return link([assemble(source, "supervisor.asm", EMULATOR)], [], "NUCLEUS", 0)
+
+
+def _sources(folder: Path) -> list[Path]:
+    return sorted([*folder.glob("*.pli"), *folder.glob("*.asm")])
+
+
+def _translate(source: Path, options: Options | None = None) -> ObjectModule:
+    if source.suffix == ".asm":
+        assembly = source.read_text(encoding="utf-8")
+    else:
+        from pakt.toolchain import pli  # a job whose programs are in the cache never loads the compiler
+
+        assembly = pli.compile_file(source, options or pli.Options()).assembly
+    return replace(assemble(assembly, source.name), lines=[], labels={})

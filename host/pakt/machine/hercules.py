@@ -1,0 +1,113 @@
+"""Finds and runs Hercules and its disk utilities. No process that is started here outlives the host."""
+
+import contextlib
+import os
+import re
+import shutil
+import signal
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+
+from pakt.errors import JobError
+from pakt.machine.settings import Settings
+
+CONFIGURATION = "hercules.cnf"
+SCRIPT = "hercules.rc"
+LOG = "hercules.log"
+
+# Its input closes when the host dies, however that happens; it then ends its own process group.
+_WATCHDOG = 'read -r _; rm -rf -- "$0"; kill -s KILL 0'
+# 3.13 gives the PSW on the line after the message, and 4.x on the same line.
+_WAIT = re.compile(r"(?:HHCCP011I|HHC00809I)[^\n]*?(?:\n(?:[^\n]*\n)??\s*PSW=)?[0-9A-F]{8} ?[0-9A-F]{2}([0-9A-F]{6})\b")
+
+
+def installed_folder(settings: Settings) -> Path:
+    """Where pakt.machine.install puts the commands."""
+    return settings.cache / "hercules" / "bin"
+
+
+def find_hercules(settings: Settings) -> Path:
+    if settings.hercules:
+        found = shutil.which(settings.hercules)
+        if not found:
+            raise JobError(f"there is no Hercules at {settings.hercules} (given by --hercules or PAKT_HERCULES)")
+    else:
+        found = shutil.which("hercules") or shutil.which("hercules", path=installed_folder(settings))
+        if not found:
+            raise JobError(
+                "Hercules was not found. Install it (apt install hercules, brew install hercules, or without sudo: "
+                "python -m pakt.machine.install), or give its path in PAKT_HERCULES."
+            )
+    return Path(found).absolute()
+
+
+def wait_code(log: str) -> int | None:
+    """The address in the PSW with which the machine stopped."""
+    match = _WAIT.search(log)
+    return int(match[1], 16) if match else None
+
+
+class Workshop:
+    """A scratch folder, and the process group of the commands that run in it."""
+
+    def __init__(self, hercules: Path, folder: Path, group: int) -> None:
+        self.hercules = hercules
+        self.folder = folder
+        self._group = group
+
+    def emulate(self, seconds: float) -> bool:
+        """False if the deadline came first."""
+        return self._run([self.hercules, "-d", "-f", CONFIGURATION], LOG, seconds) != -signal.SIGKILL
+
+    def utility(self, name: str, *arguments: str) -> None:
+        beside = os.pathsep.join(map(str, (self.hercules.parent, self.hercules.resolve().parent)))
+        command = shutil.which(name, path=beside) or shutil.which(name)
+        if not command:
+            raise JobError(f"Hercules' {name} was found neither beside {self.hercules} nor on the PATH")
+        if self._run([command, *arguments], "utility.log", 600):
+            raise JobError(f"{name} failed: " + " / ".join(self.read("utility.log").strip().splitlines()[-2:]))
+
+    def read(self, name: str) -> str:
+        return (self.folder / name).read_text(encoding="latin-1")
+
+    def _run(self, command: list[str | Path], log: str, seconds: float) -> int:
+        with (self.folder / log).open("wb") as output:
+            try:
+                process = subprocess.Popen(
+                    command,
+                    cwd=self.folder,
+                    env=os.environ | {"HERCULES_RC": SCRIPT},
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    process_group=self._group,
+                )
+            except OSError as error:
+                raise JobError(f"cannot start {command[0]}: {error.strerror}") from None
+        # Popen.wait with a timeout polls, which would add tens of milliseconds to every job.
+        timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), process.kill)
+        try:
+            timer.start()
+            return process.wait()
+        finally:
+            timer.cancel()
+            process.kill()
+            process.wait()
+
+
+@contextlib.contextmanager
+def workshop(settings: Settings) -> Iterator[Workshop]:
+    hercules = find_hercules(settings)
+    folder = tempfile.mkdtemp(prefix="pakt-")
+    environment = {"PATH": os.defpath}
+    with subprocess.Popen(
+        ["/bin/sh", "-c", _WATCHDOG, folder], stdin=subprocess.PIPE, env=environment, process_group=0
+    ) as watchdog:
+        try:
+            yield Workshop(hercules, Path(folder), watchdog.pid)
+        finally:
+            os.killpg(watchdog.pid, signal.SIGKILL)
+            shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,129 @@
+"""Runs a deck: loads a fresh disk, IPLs the machine, and collects what came out."""
+
+import re
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
+from pathlib import Path
+
+from pakt.errors import InputError
+from pakt.machine import disk, hercules, layout
+from pakt.machine.build import build_system
+from pakt.machine.results import JobResult, printed_records
+from pakt.machine.settings import Settings
+from pakt.machine.volume import mounted, save_image
+from pakt.resources import EMULATOR
+from pakt.toolchain.objects import LoadModule
+
+CARD = 80
+READER, PUNCH, PRINTER = "reader.deck", "punch.deck", "printer.txt"
+LISTING, LINK_MAP = "listing.txt", "linkmap.txt"
+
+_KEPT = (hercules.CONFIGURATION, hercules.SCRIPT, disk.IMAGE, READER, LINK_MAP, hercules.LOG, PUNCH, PRINTER, LISTING)
+_FINISHED = 0xE0D
+_WAIT_CODES = {0xBAD: "job control or the supervisor failed", 0xE10: "a device failed", 0xE20: "a machine check"}
+_VERSION = re.compile(r"Hercules [Vv]ersion (\S+)")
+
+
+def run_job(
+    cards: Iterable[bytes],
+    programs: Mapping[str, LoadModule],
+    settings: Settings | None = None,
+    keep: Path | None = None,
+    volume: Path | None = None,
+) -> JobResult:
+    """Each item of `cards` is one or more whole cards. `programs` are put on the disk for EXEC PGM= to find.
+
+    Raises JobError if the machine did not finish the deck; for JCL errors and abends, see JobResult.check.
+    `keep` gets a folder that Hercules alone can replay. `volume` is changed only once the machine has finished.
+    """
+    settings = settings or Settings()
+    if keep:
+        _check_keep(keep, volume)
+    with hercules.workshop(settings) as shop, mounted(volume) if volume else nullcontext(disk.Volume()) as contents:
+        system = build_system(settings)
+        programs = {**system.utilities, **programs}
+        library = [disk.program_data_set(layout.SYSTEM_LIBRARY + name, program) for name, program in programs.items()]
+        image = disk.write_image(shop, system, contents.serial, [*library, *contents.data_sets])
+        for name in (hercules.CONFIGURATION, hercules.SCRIPT):
+            shutil.copyfile(EMULATOR / name, shop.folder / name)
+        seconds = settings.seconds_for(_load_hopper(shop.folder / READER, cards))
+        if keep:
+            maps = {"SUPERVISOR": system.supervisor, "JOB CONTROL": system.job_control, **programs}
+            text = "\n".join(f"{name}\n{program.link_map}" for name, program in maps.items())
+            (shop.folder / LINK_MAP).write_text(text, encoding="utf-8")
+            _keep(shop.folder, keep, _KEPT[:5])
+
+        in_time = shop.emulate(seconds)
+        log = shop.read(hercules.LOG)
+        result = _collect(shop.folder, log, settings)
+        if keep:
+            (shop.folder / LISTING).write_text(result.listing, encoding="utf-8")
+            _keep(shop.folder, keep, _KEPT[5:])
+        if hercules.wait_code(log) != _FINISHED:
+            raise result.failure(_why_unfinished(log) if in_time else _overdue(result, seconds), log)
+        if volume:
+            save_image(image, volume)
+        return result
+
+
+def _load_hopper(path: Path, cards: Iterable[bytes]) -> int:
+    with path.open("wb") as hopper:
+        for batch in cards:
+            if len(batch) % CARD:
+                raise InputError(f"card {hopper.tell() // CARD + 1} does not have {CARD} columns")
+            hopper.write(batch)
+        return hopper.tell() // CARD
+
+
+def _collect(folder: Path, log: str, settings: Settings) -> JobResult:
+    paper, stack = ((folder / name).read_bytes() if (folder / name).exists() else b"" for name in (PRINTER, PUNCH))
+    version = _VERSION.search(log)
+    return JobResult(
+        printed=list(printed_records(paper.decode("latin-1"))),
+        punched=[stack[at : at + CARD] for at in range(0, len(stack), CARD)],
+        hercules_version=version[1] if version else "unknown",
+        logs=settings.cache / "logs",
+    )
+
+
+def _why_unfinished(log: str) -> str:
+    code = hercules.wait_code(log)
+    if code is None:
+        return "Hercules ended before the machine had finished the deck."
+    return f"the machine stopped with wait code {code:03X}: {_WAIT_CODES.get(code, 'the cause is unknown')}."
+
+
+def _overdue(result: JobResult, seconds: float) -> str:
+    where = f" in step {result.steps[-1].name}" if result.steps else ""
+    return (
+        f"the job was still running{where} at its deadline of {seconds:g} s, and was stopped. "
+        "If it only needs longer, raise --deadline or PAKT_DEADLINE."
+    )
+
+
+def _check_keep(folder: Path, volume: Path | None) -> None:
+    """Only what an earlier --keep left may be overwritten."""
+    if volume and volume.resolve() == (folder / disk.IMAGE).resolve():
+        raise InputError(f"--keep {folder} would overwrite the volume {volume}. Name another folder.")
+    link_map = folder / LINK_MAP
+    try:
+        ours = link_map.is_file() and link_map.read_bytes().startswith(b"SUPERVISOR\nADDRESS ")
+        in_the_way = [name for name in _KEPT if (folder / name).is_symlink() or (folder / name).exists()]
+    except OSError as error:
+        raise InputError(f"--keep {folder}: {error.strerror}") from None
+    if in_the_way and not ours:
+        raise InputError(
+            f"--keep would overwrite {folder / in_the_way[0]}, which it did not write. Name another folder."
+        )
+
+
+def _keep(source: Path, folder: Path, names: Iterable[str]) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in names:
+            (folder / name).unlink(missing_ok=True)
+            if (source / name).exists():
+                shutil.copyfile(source / name, folder / name)
+    except OSError as error:
+        raise InputError(f"--keep {folder}: {error.strerror}") from None

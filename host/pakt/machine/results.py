@@ -1,0 +1,118 @@
+"""What a job left on the printer and in the punch."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from pakt.dkoi.code import decode, decode_program, encode
+from pakt.errors import JobError
+from pakt.machine.cache import store
+
+# The supervisor moves the paper and then prints without spacing, which Hercules ends with a carriage return.
+_PRINTED_LINE = re.compile(r"([\n\f]*)([^\r\n\f]*)\r")
+_CONTROLS = {"": "+", "\n": " ", "\n\n": "0", "\n\n\n": "-"}
+_MOTIONS = {"0": "\n", "-": "\n\n", "1": "\n"}
+
+_STEP = re.compile(r"IEF373I (\S+) (\S+) - PGM=(\S+)")
+_ENDED = re.compile(r"IEF142I .* COND CODE (\d+)")
+_ABENDED = re.compile(r"IEF450I .* ABEND (S\w{3}) - (.*)")
+_STORAGE = re.compile(r"IEF374I .* STORAGE (\d+)")
+_SYSOUT = re.compile(r"IEF380I (\S+) (\S+) (\S+) - SYSOUT, (\d+) LINES")
+_JCL_ERROR = re.compile(r"IEF6\d\dI CARD \d+: .*")
+
+
+@dataclass
+class Step:
+    """A step that was not run has neither a return code nor an abend."""
+
+    job: str
+    name: str
+    program: str
+    return_code: int | None = None
+    abend: str | None = None  # such as S0C4
+    explanation: str = ""  # of the abend
+    storage: int = 0  # the end of the storage that it took, supervisor included
+    messages: list[str] = field(default_factory=list)  # what its program wrote in the job log
+
+
+@dataclass(frozen=True)
+class Sysout:
+    job: str
+    step: str
+    ddname: str
+    records: list[bytes]  # DKOI: a carriage control, then the line without its trailing blanks
+
+    @property
+    def lines(self) -> list[str]:
+        return [decode(record) for record in self.records]
+
+
+@dataclass
+class JobResult:
+    printed: list[bytes]  # every line of the printer, in the form of Sysout.records
+    punched: list[bytes]
+    hercules_version: str
+    logs: Path  # where the listing goes if the job failed
+    log: list[str] = field(default_factory=list)  # each with its carriage control
+    steps: list[Step] = field(default_factory=list)
+    outputs: list[Sysout] = field(default_factory=list)
+    jcl_errors: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        records = iter(self.printed)
+        for record in records:
+            self.log.append(decode_program(record))
+            text = self.log[-1][1:]
+            if match := _SYSOUT.match(text):
+                self.outputs.append(Sysout(match[1], match[2], match[3], list(islice(records, int(match[4])))))
+            elif match := _STEP.match(text):
+                self.steps.append(Step(match[1], match[2], match[3]))
+            elif match := _ENDED.match(text):
+                self.steps[-1].return_code = int(match[1])
+            elif match := _ABENDED.match(text):
+                self.steps[-1].abend, self.steps[-1].explanation = match.groups()
+            elif match := _STORAGE.match(text):
+                self.steps[-1].storage = int(match[1])
+            elif _JCL_ERROR.match(text):
+                self.jcl_errors.append(text.partition(" ")[2])
+            elif text.startswith("+") and self.steps:
+                self.steps[-1].messages.append(text[1:])
+
+    @property
+    def listing(self) -> str:
+        return plain_text(map(decode_program, self.printed))
+
+    def sysout(self, step: str, ddname: str = "SYSPRINT") -> list[bytes]:
+        """The records that a step printed through a DD; none if it never did."""
+        return [line for out in self.outputs if (out.step, out.ddname) == (step, ddname) for line in out.records]
+
+    def check(self) -> None:
+        """Raises JobError after a JCL error or an abend. Return codes are the caller's to judge."""
+        faults = [f"JCL error at {error}" for error in self.jcl_errors[:1]] + [
+            " ".join([f"step {step.name} of job {step.job} abended, {step.abend}: {step.explanation}.", *step.messages])
+            for step in self.steps
+            if step.abend
+        ]
+        if faults:
+            raise self.failure(faults[0])
+
+    def failure(self, message: str, emulator_log: str = "") -> JobError:
+        """Keeps the listing, and returns the error that says where."""
+        content = (self.listing + emulator_log).encode()
+        path = self.logs / f"job-{hashlib.sha256(content).hexdigest()[:8]}.log"
+        store(path, content)
+        return JobError(f"{message}\nThe log is kept in {path}")
+
+
+def printed_records(paper: str) -> Iterator[bytes]:
+    """`paper` is Hercules' printer file, read as Latin-1."""
+    for motion, text in _PRINTED_LINE.findall(paper):
+        yield encode(_CONTROLS.get(motion, "1")) + text.encode("cp500")
+
+
+def plain_text(lines: Iterable[str]) -> str:
+    """Turns carriage control into blank lines. An overprinted line gets a line of its own."""
+    return "".join(_MOTIONS.get(line[:1], "") + line[1:] + "\n" for line in lines).lstrip("\n")

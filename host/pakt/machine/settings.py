@@ -1,0 +1,45 @@
+"""Where Hercules and the cache are, and how long a job may take."""
+
+import math
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pakt.errors import InputError
+
+STORAGE = 160 * 1024
+
+
+def _path_from_environment(name: str) -> Path | None:
+    return Path(os.environ[name]) if os.environ.get(name) else None
+
+
+def _default_cache() -> Path:
+    home = _path_from_environment("XDG_CACHE_HOME") or Path.home() / ".cache"
+    return _path_from_environment("PAKT_CACHE") or home / "pakt"
+
+
+def _default_deadline() -> float | None:
+    text = os.environ.get("PAKT_DEADLINE")
+    try:
+        return float(text) if text else None
+    except ValueError:
+        raise InputError(f"PAKT_DEADLINE must be a number of seconds, not {text!r}") from None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each of the first three defaults to its variable: PAKT_HERCULES, PAKT_CACHE, PAKT_DEADLINE."""
+
+    hercules: Path | None = field(default_factory=lambda: _path_from_environment("PAKT_HERCULES"))
+    cache: Path = field(default_factory=_default_cache)
+    deadline: float | None = field(default_factory=_default_deadline)
+    storage: int = STORAGE  # a multiple of 2048, up to 2M; only checked and profiling builds need more
+
+    def __post_init__(self) -> None:
+        if self.deadline is not None and not 0 < self.deadline < math.inf:
+            raise InputError(f"the deadline must be a number of seconds above 0, not {self.deadline:g}")
+
+    def seconds_for(self, cards: int) -> float:
+        """The default deadline grows with the deck."""
+        return self.deadline or 120 + cards // 1000

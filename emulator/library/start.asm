@@ -1,0 +1,105 @@
+* The start and the end of a PL/I program, and what happens at an error.
+*
+* The return code is what IHESARC set, plus 1000 after STOP or 2000 after an error.
+         COPY  SVC
+IHEMAIN  CSECT
+         ENTRY IHESARC,IHESTOP,IHEFAIL,IHEWARN,IHEWTO
+         USING IHEMAIN,11
+         LR    11,15
+         LR    4,1                PARM
+         LA    1,CHECK
+         SVC   @SPIE
+         L     1,MASK
+         SPM   1
+         LR    1,4
+         LA    2,100              the room in it
+         L     15,=V(IHEPROG)
+         BALR  14,15
+         SR    4,4
+FINISH   L     15,=V(IHECLAL)
+         BALR  14,15
+         L     15,CODE
+         ALR   15,4
+         N     15,=F'4095'
+         SVC   @EXIT
+         DROP  11
+*
+* CALL IHESARC(CODE)
+         USING IHESARC,15
+IHESARC  MVC   CODE,0(1)
+         BR    14
+*
+         USING IHESTOP,15
+IHESTOP  L     11,=A(IHEMAIN)
+         LA    4,1000
+         B     FINISH-IHEMAIN(,11)
+*
+* CALL IHEWTO(TEXT): a line in the job log.
+IHEWTO   LR    0,2
+         SVC   @WTO
+         BR    14
+*
+* CALL IHEWARN(TEXT): reports TEXT with the caller's source line, and returns.
+         USING IHEWARN,15
+IHEWARN  ST    14,AT
+         ST    12,UNIT
+         LR    3,2
+         LA    2,UNIT
+         L     15,=V(IHETELL)
+         BR    15
+*
+* CALL IHEFAIL(TEXT): the same, and ends the program.
+         USING IHEFAIL,15
+IHEFAIL  L     11,=A(IHEMAIN)
+         DROP  15
+         USING IHEMAIN,11
+         ST    14,AT
+         SR    5,5
+REPORT   ST    12,UNIT
+         LR    3,2
+         LA    2,UNIT
+         L     15,=V(IHETELL)
+         BALR  14,15
+         LA    4,2000
+         LTR   1,5
+         BZ    FINISH
+         SVC   @ABEND
+*
+* A program check: R0 is its code, R1 the address after it, R2 the old R14.
+* Arithmetic is PL/I's affair; anything else goes on to its abend.
+         USING CHECK,15
+CHECK    L     11,=A(IHEMAIN)
+         DROP  15
+         STM   1,2,AT
+         LR    3,0
+         SR    5,5
+         LA    1,FIXED
+         LA    2,L'FIXED
+         CH    3,=H'8'
+         BE    REPORT
+         LA    1,FLOAT
+         LA    2,L'FLOAT
+         CH    3,=H'12'
+         BE    REPORT
+         LA    1,DIVIDE
+         LA    2,L'DIVIDE
+         CH    3,=H'9'
+         BE    REPORT
+         CH    3,=H'15'
+         BE    REPORT
+         LA    5,X'0C0'(,3)
+         LA    1,OTHER
+         LA    2,L'OTHER
+         B     REPORT
+*
+MASK     DC    A(X'0C000000')     fixed-point and decimal overflow interrupt
+CODE     DC    F'0'
+UNIT     DS    A                  these three are IHETELL's second argument
+AT       DS    A
+BACK     DC    A(0)
+FIXED    DC    C'FIXEDOVERFLOW'
+FLOAT    DC    C'OVERFLOW'
+DIVIDE   DC    C'ZERODIVIDE'
+OTHER    DC    C'PROGRAM CHECK'
+         LTORG
+         END

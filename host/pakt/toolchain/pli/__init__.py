@@ -1,0 +1,65 @@
+"""A compiler for a subset of IBM's PL/I (F). `compile_file` names its stages."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from pakt.toolchain.pli.check import tree
+from pakt.toolchain.pli.check.statements import check
+from pakt.toolchain.pli.diagnostics import CompileError, Diagnostics, Position, SourceError
+from pakt.toolchain.pli.generate import generate
+from pakt.toolchain.pli.generate.pages import Line
+from pakt.toolchain.pli.lower.calls import LIBRARY_PREFIX
+from pakt.toolchain.pli.lower.statements import lower
+from pakt.toolchain.pli.optimise import prepare
+from pakt.toolchain.pli.parse.lexer import Lexer
+from pakt.toolchain.pli.parse.statements import parse
+
+__all__ = ["Compilation", "CompileError", "Options", "compile_file"]
+
+# Every stage recurses over the program's nesting, and some over its length.
+_DEEPEST_RECURSION = 20_000
+
+
+@dataclass(frozen=True)
+class Options:
+    optimise: bool = True
+    # Turns on SUBSCRIPTRANGE and STRINGRANGE everywhere, and makes both end the program.
+    checks: bool = False
+    include_dirs: Sequence[Path] = ()
+
+
+@dataclass(frozen=True)
+class Compilation:
+    program: tree.Program
+    sources: dict[str, list[str]]
+    lines: list[Line]
+
+    @property
+    def assembly(self) -> str:
+        return "".join(f"{line.text}\n" for line in self.lines)
+
+
+def compile_file(path: Path, options: Options = Options()) -> Compilation:  # noqa: B008
+    diagnostics = Diagnostics()
+    lexer = Lexer(options.include_dirs, diagnostics)
+    with _reporting(path):
+        source = parse(lexer.tokens(path), diagnostics)
+        program = check(source, diagnostics, options.checks)
+        unit = lower(program)
+        prepare(unit, options.optimise)
+        lines = generate(unit, is_library=program.procedures[0].name.startswith(LIBRARY_PREFIX))
+    return Compilation(program, lexer.sources, lines)
+
+
+@contextmanager
+def _reporting(path: Path) -> Iterator[None]:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_RECURSION))
+    try:
+        yield
+    except SourceError as error:
+        raise CompileError([error]) from None
+    except RecursionError:
+        raise CompileError([SourceError(Position(str(path), 1, 1, ""), "the program is nested too deeply")]) from None

@@ -1,0 +1,98 @@
+"""Operations on arrays and structures, which PL/I defines element by element."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from pakt.toolchain.pli.check import tree
+from pakt.toolchain.pli.check.layout import connected_size, same_bounds, same_mapping
+from pakt.toolchain.pli.check.loops import count_through
+from pakt.toolchain.pli.check.symbols import Storage, Variable
+from pakt.toolchain.pli.check.tree import Expression, Reference, Statement
+from pakt.toolchain.pli.check.types import FULLWORD, String
+from pakt.toolchain.pli.diagnostics import Misuse
+
+
+@dataclass(eq=False)
+class Elementwise(Expression):
+    """`meaning` applied to each element of the operands. It never leaves the checker."""
+
+    shape: Reference
+    meaning: Callable[[list[Expression]], Expression]
+    operands: list[Expression]
+
+
+def shape_of(value: Expression) -> Reference | None:
+    if isinstance(value, Elementwise):
+        return value.shape
+    return value if isinstance(value, Reference) and value.is_aggregate else None
+
+
+def lift(meaning: Callable[[list[Expression]], Expression], operands: list[Expression]) -> Expression:
+    shape = _widest(operands)
+    return Elementwise(shape.type, shape, meaning, operands) if shape else meaning(operands)
+
+
+def _widest(values: list[Expression]) -> Reference | None:
+    shapes = [shape for value in values if (shape := shape_of(value))]
+    return max(shapes, key=lambda shape: len(shape.dimensions), default=None)
+
+
+def _element(value: Expression, shape: Reference, step: Expression | int) -> Expression:
+    """Goes one subscript or one member into `value`, which must be shaped like `shape` or be a scalar."""
+    if isinstance(value, Elementwise):
+        return lift(value.meaning, [_element(operand, shape, step) for operand in value.operands])
+    if not isinstance(value, Reference) or not value.is_aggregate:
+        return value
+    if isinstance(step, int):
+        if len(value.variable.members) != len(shape.variable.members) or value.dimensions:
+            raise Misuse(f"{value.variable.name} and {shape.variable.name} are not structured alike")
+        member = value.variable.members[step]
+        return replace(value, type=member.type, variable=member)
+    if not value.dimensions and shape.variable.members:
+        return value
+    if not same_bounds(value.dimensions, shape.dimensions):
+        raise Misuse(f"{value.variable.name} and {shape.variable.name} do not have the same bounds")
+    return replace(value, subscripts=[*value.subscripts, step])
+
+
+def each_element(
+    values: list[Expression],
+    action: Callable[[list[Expression]], list[Statement]],
+    shortcut: Callable[[list[Expression]], list[Statement] | None] = lambda values: None,
+) -> list[Statement]:
+    """The first value gives the shape."""
+    shape = shape_of(values[0])
+    if not shape:
+        return action([scalar(value) for value in values])
+    if (whole := shortcut(values)) is not None:
+        return whole
+
+    def inside(step: Expression | int) -> list[Statement]:
+        return each_element([_element(value, shape, step) for value in values], action, shortcut)
+
+    if shape.dimensions:
+        index, dimension = tree.refer(Variable("", FULLWORD, Storage.AUTOMATIC)), shape.dimensions[0]
+        return count_through(index, tree.extent(dimension.lower), tree.extent(dimension.upper), inside(index))
+    return [statement for number in range(len(shape.variable.members)) for statement in inside(number)]
+
+
+def scalar(value: Expression) -> Expression:
+    if shape := shape_of(value):
+        kind = "an array" if shape.dimensions else "a structure"
+        raise Misuse(f"{shape.variable.name} is {kind}, and one value is needed here")
+    return value
+
+
+def as_bytes(reference: Reference) -> tree.Overlay | None:
+    size = connected_size(reference.variable, reference.dimensions)
+    return None if size is None else tree.Overlay(String(size), reference)
+
+
+def block_copy(target: Reference, source: Expression) -> list[Statement] | None:
+    """One move does for two aggregates that are laid out alike."""
+    if not isinstance(source, Reference) or not same_mapping(target.variable, source.variable):
+        return None
+    into, out_of = as_bytes(target), as_bytes(source)
+    if into and out_of and same_bounds(target.dimensions, source.dimensions):
+        return [tree.Assign(into, out_of)]
+    return None

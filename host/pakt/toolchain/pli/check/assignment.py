@@ -1,0 +1,82 @@
+"""Assignment, to scalars and aggregates, one target or several."""
+
+from dataclasses import replace
+
+from pakt.toolchain.pli.check import tree
+from pakt.toolchain.pli.check.aggregates import as_bytes, block_copy, each_element, shape_of
+from pakt.toolchain.pli.check.conversions import convert
+from pakt.toolchain.pli.check.loops import frozen
+from pakt.toolchain.pli.check.symbols import Storage, Variable
+from pakt.toolchain.pli.check.tree import Expression, Reference, Statement
+from pakt.toolchain.pli.check.types import String, size_of
+from pakt.toolchain.pli.diagnostics import Misuse, outside_subset
+
+
+def assign(targets: list[Expression], value: Expression) -> list[Statement]:
+    statements: list[Statement] = []
+    if len({shape_of(target) is None for target in targets}) > 1:
+        raise Misuse("the targets of one assignment must be all scalars, or all aggregates of one shape")
+    if len(targets) > 1:
+        targets = [_pinned(target, statements) for target in targets]
+    return statements + each_element([*targets, value], _assign_scalars, _assign_whole)
+
+
+def _assign_scalars(values: list[Expression]) -> list[Statement]:
+    *targets, value = values
+    statements: list[Statement] = []
+    if len(targets) > 1:
+        value = _held(value, targets, statements)
+    for target in targets:
+        if not tree.underlying(target):
+            raise Misuse("only a variable, or SUBSTR or UNSPEC of one, can be assigned to")
+        tree.note_change(target)
+        statements.append(tree.Assign(target, convert(value, target.type)))
+    return statements
+
+
+def _assign_whole(values: list[Expression]) -> list[Statement] | None:
+    target, source = values[0], values[-1]
+    if len(values) > 2 or not isinstance(target, Reference):
+        return None
+    tree.note_change(target)
+    whole = as_bytes(target)
+    if whole and isinstance(source, tree.Number | tree.Text) and not target.variable.members:
+        statements: list[Statement] = []
+        array = replace(target, subscripts=[frozen(subscript, statements) for subscript in target.subscripts])
+        first = replace(array, subscripts=array.subscripts + [tree.extent(each.lower) for each in array.dimensions])
+        step = array.dimensions[-1].stride
+        assert isinstance(step, int)
+        return [*statements, *_assign_scalars([first, source]), tree.Spread(array, step, size_of(whole.type))]
+    return block_copy(target, source)
+
+
+def _pinned(target: Expression, statements: list[Statement]) -> Expression:
+    """Subscripts are evaluated before anything is assigned."""
+    match target:
+        case Reference():
+            return replace(target, subscripts=[frozen(subscript, statements) for subscript in target.subscripts])
+        case tree.Overlay():
+            return replace(target, base=_pinned(target.base, statements))
+        case tree.Substring():
+            string, start = _pinned(target.string, statements), frozen(target.start, statements)
+            return replace(
+                target, string=string, start=start, length=target.length and frozen(target.length, statements)
+            )
+    return target
+
+
+def _held(value: Expression, targets: list[Expression], statements: list[Statement]) -> Expression:
+    """Evaluates a value once, for several targets."""
+    if isinstance(value, tree.Text):
+        return value
+    if not isinstance(value.type, String):
+        return frozen(value, statements)
+    type = value.type
+    if type.length is None:
+        lengths = [target.type.length if isinstance(target.type, String) else None for target in targets]
+        type = String(None if None in lengths else max(length or 0 for length in lengths), varying=True)
+    if type.length is None or (type.bits and type.varying):
+        raise outside_subset("assigning a string of unknown length to several targets", "assign to each in turn")
+    copy = tree.refer(Variable("", type, Storage.AUTOMATIC, may_change=True))
+    statements.append(tree.Assign(copy, value))
+    return copy

@@ -1,0 +1,115 @@
+"""Calls: which arguments go by reference and which as copies, and the slips that IBM's compiler lets through."""
+
+from dataclasses import replace
+
+from pakt.toolchain.pli.check import tree
+from pakt.toolchain.pli.check.aggregates import shape_of
+from pakt.toolchain.pli.check.conversions import convert
+from pakt.toolchain.pli.check.layout import count_of, same_bounds, same_mapping
+from pakt.toolchain.pli.check.symbols import Entry, Procedure, Variable
+from pakt.toolchain.pli.check.tree import Expression, Passing, Reference
+from pakt.toolchain.pli.check.types import NOTHING, Fixed, Float, String, Type, default_type, size_of
+from pakt.toolchain.pli.diagnostics import Misuse, outside_subset
+
+
+def call(entry: Entry, arguments: list[tuple[Expression, bool]], as_function: bool) -> tree.Call:
+    """Each argument comes with whether it was written as a plain variable."""
+    descriptors = entry.descriptors or [None] * len(arguments)
+    if len(descriptors) != len(arguments):
+        raise Misuse(f"{entry.name} is declared with {len(descriptors)} parameters, and given {len(arguments)}")
+    places = [_place(*argument, descriptor) for argument, descriptor in zip(arguments, descriptors, strict=True)]
+    returns = entry.returns or default_type(entry.name) if as_function else NOTHING
+    result = tree.Call(returns, entry, [(Passing.PLACE, place) for place in places])
+    if entry.procedure:
+        check_against(result, entry.procedure)
+    for place in places:
+        if isinstance(place.type, Fixed) and not place.type.binary:
+            raise Misuse(f"a constant would reach {entry.name} as packed decimal; declare {entry.name} ENTRY(...)")
+        tree.note_change(place)
+    return result
+
+
+def _place(value: Expression, is_variable: bool, descriptor: Variable | None) -> Expression:
+    if shape_of(value):
+        if not is_variable or not isinstance(value, Reference) or (descriptor and not _suits(value, descriptor, True)):
+            raise outside_subset("passing a converted copy of an array or a structure", "pass one of the declared type")
+        return value
+    if descriptor is None:
+        return value if is_variable else tree.Temporary(_as_computed(value.type), value)
+    if descriptor.dimensions:
+        raise Misuse("an array is declared for this parameter, and one value is given")
+    if is_variable and _suits(value, descriptor, exactly=True):
+        return value
+    return tree.Temporary(descriptor.type, convert(value, descriptor.type))
+
+
+def _as_computed(type: Type) -> Type:
+    if isinstance(type, String) and type.known_length is None:
+        if type.bits:
+            raise outside_subset("passing a bit string of unknown length without a descriptor")
+        return String(None)
+    return type
+
+
+def _suits(place: Expression, parameter: Variable, exactly: bool) -> bool:
+    """`exactly` asks for the same attributes; otherwise the same form in storage is enough."""
+    dimensions = place.dimensions if isinstance(place, Reference) else []
+    if not same_bounds(dimensions, parameter.dimensions):
+        return False
+    if parameter.members:
+        return isinstance(place, Reference) and same_mapping(place.variable, parameter)
+    given, wanted = place.type, parameter.type
+    if isinstance(given, String) and isinstance(wanted, String):
+        given = replace(given, length=None) if wanted.length is None else given
+        return given == wanted if exactly else replace(given, aligned=wanted.aligned) == wanted
+    return given == wanted if exactly else _same_form(given, wanted)
+
+
+def _same_form(given: Type, wanted: Type) -> bool:
+    if isinstance(given, Fixed) and isinstance(wanted, Fixed):
+        return given.binary and given.scale == wanted.scale and size_of(given) == size_of(wanted)
+    if isinstance(given, Float) and isinstance(wanted, Float):
+        return size_of(given) == size_of(wanted)
+    return given == wanted
+
+
+def check_against(made: tree.Call, procedure: Procedure) -> None:
+    name = procedure.name
+    if len(made.arguments) != len(procedure.parameters):
+        raise Misuse(f"{name} has {len(procedure.parameters)} parameters, and is given {len(made.arguments)}")
+    if procedure.is_function != (made.type != NOTHING):
+        use = "a value: use it in an expression" if procedure.is_function else "no value: use CALL"
+        raise Misuse(f"{name} returns {use}")
+    advice = f"the caller needs DCL {name} {_entry_attributes(procedure)};"
+    if procedure.is_function and not _same_form(made.type, procedure.returns):
+        raise Misuse(f"{name} returns {procedure.returns}, but is taken to return {made.type}; {advice}")
+    for number, ((_, place), parameter) in enumerate(zip(made.arguments, procedure.parameters, strict=True)):
+        if made.entry.procedure and _is_other_kind_of_string(place, parameter):
+            is_varying = parameter.type == String(None, varying=True)
+            copy = (Passing.PLACE, tree.Temporary(parameter.type, place))
+            made.arguments[number] = copy if is_varying else (Passing.TEXT, place)
+        elif not _suits(place, parameter, exactly=False):
+            given = (
+                _descriptor_text(place.variable, len(place.subscripts)) if isinstance(place, Reference) else place.type
+            )
+            wanted = _descriptor_text(parameter)
+            raise Misuse(f"argument {number + 1} is {given}, but {parameter.name} in {name} is {wanted}; {advice}")
+
+
+def _is_other_kind_of_string(place: Expression, parameter: Variable) -> bool:
+    """IBM passes every string with its length, so CHAR(*) takes a VARYING one unconverted, and the reverse."""
+    given, wanted = place.type, parameter.type
+    if not isinstance(given, String) or not isinstance(wanted, String) or shape_of(place) or parameter.dimensions:
+        return False
+    return not given.bits and wanted.length is None and given.varying != wanted.varying
+
+
+def _descriptor_text(variable: Variable, subscripts: int = 0) -> str:
+    bounds = [f"{each.lower}:{each.upper}" if count_of(each) else "*" for each in variable.dimensions[subscripts:]]
+    return (f"({','.join(bounds)}) " if bounds else "") + str(variable.type)
+
+
+def _entry_attributes(procedure: Procedure) -> str:
+    descriptors = ["" if each.members or each.dimensions else str(each.type) for each in procedure.parameters]
+    entry = f"ENTRY({','.join(descriptors)})" if any(descriptors) else "ENTRY"
+    return entry + (f" RETURNS({procedure.returns})" if procedure.is_function else "")

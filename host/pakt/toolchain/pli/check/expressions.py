@@ -1,0 +1,145 @@
+"""Resolves the names in an expression and gives each part its type."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from pakt.toolchain.pli.check import builtins, calls, conversions, files, operators, tree
+from pakt.toolchain.pli.check.aggregates import lift, scalar
+from pakt.toolchain.pli.check.declare import check_external_name, declare_implicitly, pointer_named
+from pakt.toolchain.pli.check.layout import require_ibm_mapping
+from pakt.toolchain.pli.check.symbols import Block, Builtin, Entry, Label, Storage, Symbol, Variable
+from pakt.toolchain.pli.check.tree import Expression, RangeCheck
+from pakt.toolchain.pli.check.types import FILE, default_type
+from pakt.toolchain.pli.diagnostics import Misuse, SourceError, located, outside_subset
+from pakt.toolchain.pli.parse import syntax
+
+
+@dataclass(frozen=True)
+class Context:
+    """A place in the program: the names known there, and the checks that are on."""
+
+    program: tree.Program
+    block: Block
+    checks_subscripts: bool
+    substring_check: RangeCheck
+
+    def value(self, written: syntax.Expression) -> Expression:
+        """The result may be an aggregate."""
+        with located(written.position):
+            match written:
+                case syntax.Number():
+                    return conversions.number(written.text)
+                case syntax.String():
+                    return conversions.text(written.text, written.is_bits)
+                case syntax.Operator():
+                    return lift(partial(operators.apply, written.sign), list(map(self.value, written.operands)))
+            return self._named(written, self._resolve(written))
+
+    def scalar(self, written: syntax.Expression) -> Expression:
+        with located(written.position):
+            return scalar(self.value(written))
+
+    def integer(self, written: syntax.Expression) -> Expression:
+        with located(written.position):
+            return conversions.to_integer(self.scalar(written))
+
+    def truth(self, written: syntax.Expression) -> Expression:
+        with located(written.position):
+            return conversions.to_truth(self.scalar(written))
+
+    def target(self, written: syntax.Expression | None) -> Expression:
+        if not isinstance(written, syntax.Name):
+            raise Misuse("a variable is needed here")
+        with located(written.position):
+            symbol = self._resolve(written)
+            if not isinstance(symbol, Variable) and symbol.name not in ("SUBSTR", "UNSPEC"):
+                raise Misuse(f"{written} is not a variable")
+            return self._named(written, symbol)
+
+    def file(self, written: syntax.Expression | None) -> Variable:
+        if not isinstance(written, syntax.Name) or written.arguments or written.pointer or written.path[1:]:
+            raise Misuse("FILE needs the name of a file")
+        with located(written.position):
+            name = str(written)
+            symbol = self.block.find(written.path)
+            if symbol is None:
+                check_external_name(name)
+                attributes = frozenset({"STREAM"} if name in ("SYSIN", "SYSPRINT") else ())
+                symbol = self.program.externals.setdefault(name, files.new_file(name, attributes))
+                self.block.outermost.add(symbol)
+            if not isinstance(symbol, Variable) or symbol.type != FILE:
+                raise Misuse(f"{name} is not a file")
+            return symbol
+
+    def call(self, written: syntax.Name) -> tree.Call:
+        with located(written.position):
+            entry = self.block.find(written.path)
+            if entry is None and not written.path[1:]:
+                check_external_name(str(written))
+                self.block.outermost.add(entry := Entry(str(written)))
+            if not isinstance(entry, Entry) or written.pointer:
+                raise Misuse(f"{written} is not a procedure")
+            return self._call(written, entry, as_function=False)
+
+    def _resolve(self, written: syntax.Name) -> Symbol:
+        if symbol := self.block.find(written.path):
+            return symbol
+        name = str(written)
+        is_builtin = name in builtins.FUNCTIONS or name in builtins.UNSUPPORTED
+        if (is_builtin and written.arguments) or name == "NULL" or name in builtins.UNSUPPORTED_ALONE:
+            return Builtin(name)
+        if written.arguments or written.path[1:] or written.pointer:
+            raise Misuse(f"{name} is not declared")
+        return declare_implicitly(name, default_type(name), self.block)
+
+    def _named(self, written: syntax.Name, symbol: Symbol) -> Expression:
+        if written.pointer and not (isinstance(symbol, Variable) and symbol.root.storage is Storage.BASED):
+            raise Misuse(f"{written} is not BASED, so no pointer can qualify it")
+        match symbol:
+            case Variable() if symbol.type != FILE:
+                return self._reference(written, symbol)
+            case Entry():
+                return self._call(written, symbol, as_function=True)
+            case Builtin():
+                return self._builtin(symbol.name, list(map(self.value, written.arguments or [])))
+        raise outside_subset(f"a {'label' if isinstance(symbol, Label) else 'file'} ({written}) as a value")
+
+    def _reference(self, written: syntax.Name, variable: Variable) -> tree.Reference:
+        subscripts = list(map(self.integer, written.arguments or []))
+        rank = len(variable.dimensions)
+        level: Variable | None = variable
+        while level and len(level.dimensions) != len(subscripts):
+            level = level.parent
+        if subscripts and not level:
+            raise Misuse(f"{written} has {rank} dimensions, and is given {len(subscripts)} subscripts")
+        pointer = tree.refer(pointer_named(written.pointer, self.block)) if written.pointer else None
+        return tree.Reference(variable.type, variable, subscripts, pointer, self.checks_subscripts)
+
+    def _call(self, written: syntax.Name, entry: Entry, as_function: bool) -> tree.Call:
+        arguments = []
+        for argument in written.arguments or []:
+            if isinstance(argument, syntax.Name) and argument.arguments is None:
+                with located(argument.position):
+                    passed = self.block.find(argument.path)
+                if isinstance(passed, Entry) and not (passed.procedure and not passed.procedure.parameters):
+                    raise SourceError(argument.position, str(outside_subset("a procedure as an argument")))
+            value = self.value(argument)
+            arguments.append((value, isinstance(argument, syntax.Name) and isinstance(value, tree.Reference)))
+        made = calls.call(entry, arguments, as_function)
+        self.program.calls.append((written.position, made))
+        return made
+
+    def _builtin(self, name: str, arguments: list[Expression]) -> Expression:
+        if name not in builtins.FUNCTIONS:
+            raise outside_subset(f"the built-in function {name}")
+        fewest, most, meaning = builtins.FUNCTIONS[name]
+        if not fewest <= len(arguments) <= most:
+            raise Misuse(f"{name} cannot take {len(arguments)} arguments")
+        if name == "SUBSTR":
+            meaning = partial(meaning, self.substring_check)
+        if name == "ADDR" and isinstance(arguments[0], tree.Reference):
+            require_ibm_mapping(arguments[0].variable, "ADDR")
+            self.program.addressed.append(arguments[0].variable.holder)
+        if name in builtins.TAKE_AGGREGATES_WHOLE:
+            return meaning(*arguments)
+        return lift(lambda elements: meaning(*elements), arguments)

@@ -1,0 +1,103 @@
+"""INITIAL: an image for static storage, assignments on entry for automatic."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from pakt.dkoi.code import encode_program
+from pakt.toolchain.pli import hexfloat
+from pakt.toolchain.pli.check import tree
+from pakt.toolchain.pli.check.assignment import assign
+from pakt.toolchain.pli.check.attributes import constant
+from pakt.toolchain.pli.check.conversions import bits_value, convert, text
+from pakt.toolchain.pli.check.expressions import Context
+from pakt.toolchain.pli.check.layout import count_of, lay_out, span
+from pakt.toolchain.pli.check.symbols import Dimension, Storage, Variable
+from pakt.toolchain.pli.check.tree import Expression, Number, Statement, Text
+from pakt.toolchain.pli.check.types import Fixed, Float, String, Type, size_of
+from pakt.toolchain.pli.diagnostics import Misuse
+from pakt.toolchain.pli.parse import syntax
+
+
+def initialise(variable: Variable, attribute: syntax.Attribute | None, context: Context) -> list[Statement]:
+    is_varying = isinstance(variable.type, String) and variable.type.varying
+    root = variable.root
+    if root.storage not in (Storage.AUTOMATIC, Storage.STATIC, Storage.EXTERNAL) or not (attribute or is_varying):
+        return []
+    count = 1
+    for dimension in variable.dimensions:
+        count *= count_of(dimension) or 1
+    values = list(islice(_values(attribute.initial, variable.type, context), count + 1)) if attribute else []
+    if len(values) > count:
+        raise Misuse(f"INITIAL has more values than {variable.name} has elements ({count})")
+    encoded = {id(value): _encode(value, variable.type) for value in values if value}
+    data = [encoded[id(value)] or b"" if value else b"" for value in values]
+    is_constant = None not in encoded.values()
+    # The main procedure is entered once, so its image needs no copying.
+    procedure = context.block.procedure
+    entered_once = procedure.is_main and not procedure.is_recursive and not context.block.parent
+    if root.storage is not Storage.AUTOMATIC or (entered_once and is_constant and attribute):
+        if not is_constant:
+            raise Misuse("the INITIAL values of static storage must be constants")
+        _fill_image(variable, data)
+        return []
+    whole = tree.refer(variable)
+    if count > 1 and len(values) == count and len(encoded) == 1 and None not in values and is_constant:
+        return assign([whole], values[0] or whole)
+    if count > 1 and is_constant and values:
+        bounds = [Dimension(each.lower, each.upper) for each in variable.dimensions]
+        lay_out(pattern := Variable("", variable.type, Storage.STATIC, own_dimensions=bounds))
+        _fill_image(pattern, data)
+        return assign([whole], tree.refer(pattern))
+    statements = assign([whole], text("")) if is_varying and (len(values) < count or None in values) else []
+    for subscripts, value in zip(_subscripts(variable), values, strict=False):
+        if value:
+            element = tree.Reference(variable.type, variable, [tree.integer(index) for index in subscripts])
+            statements += assign([element], value)
+    return statements
+
+
+def _values(items: list[syntax.Initial], type: Type, context: Context) -> Iterator[Expression | None]:
+    for item in items:
+        if isinstance(item, syntax.Repetition):
+            once = list(islice(_values(item.items, type, context), 2**18))
+            for _ in range(constant(item.count, 0, 32767, "an iteration factor") if once else 0):
+                yield from once
+        else:
+            yield context.scalar(item) if item else None
+
+
+def _subscripts(variable: Variable) -> Iterator[tuple[int, ...]]:
+    return product(*(range(_known(each.lower), _known(each.upper) + 1) for each in variable.dimensions))
+
+
+def _known(extent: int | Variable) -> int:
+    assert isinstance(extent, int)
+    return extent
+
+
+def _fill_image(variable: Variable, data: list[bytes]) -> None:
+    root, dimensions = variable.root, variable.dimensions
+    if root.image is None:
+        root.image = bytearray(span(root, root.dimensions))
+    for subscripts, element in zip(_subscripts(variable), data, strict=False):
+        pairs = zip(subscripts, dimensions, strict=True)
+        start = variable.offset + sum((index - _known(each.lower)) * _known(each.stride) for index, each in pairs)
+        root.image[start : start + len(element)] = element
+
+
+def _encode(value: Expression, type: Type) -> bytes | None:
+    """The stored form of a constant."""
+    value, size = convert(value, type), size_of(type)
+    match value, type:
+        case Number(), Float():
+            return hexfloat.to_bytes(value.value, size)
+        case Number(), _:
+            return int(value.value / type.unit if isinstance(type, Fixed) else 0).to_bytes(size, signed=True)
+        case Text(), String(bits=True):
+            return (bits_value(value) << (8 * size - len(value.value))).to_bytes(size)
+        case Text(), String(varying=True):
+            kept = value.value[: type.length]
+            return len(kept).to_bytes(2) + kept
+        case Text(), _:
+            return value.value[:size].ljust(size, encode_program(" "))
+    return None

@@ -1,0 +1,92 @@
+"""Where the elements of arrays and structures lie: PL/I's mapping, in which no boundary is padded to at the start."""
+
+from pakt.toolchain.pli.check.symbols import Dimension, Variable
+from pakt.toolchain.pli.check.types import String
+from pakt.toolchain.pli.diagnostics import Misuse, outside_subset
+
+LARGEST_VARIABLE = 2**24
+
+
+def lay_out(variable: Variable) -> None:
+    """Sets offsets and strides. The bounds of a parameter's outermost dimensions may be unknown."""
+    if variable.members:
+        _map_members(variable)
+    stride = variable.element_size + -variable.element_size % variable.alignment
+    for dimension in reversed(variable.own_dimensions):
+        dimension.stride = stride
+        stride *= count_of(dimension) or 1
+    if stride > LARGEST_VARIABLE:
+        raise Misuse(f"{variable.name} is larger than any System/360's storage")
+
+
+def _map_members(structure: Variable) -> None:
+    """Pairs what is mapped so far with the next member, and moves it up as close as its own boundary allows."""
+    start = length = 0
+    alignment = 1
+    for member in structure.members:
+        lay_out(member)
+        gap = (member.skew - start - length) % member.alignment
+        start += gap - gap % alignment
+        offset = length + gap % alignment
+        for inner in member.family():
+            inner.offset += offset
+        length = offset + span(member, member.own_dimensions)
+        alignment = max(alignment, member.alignment)
+    structure.element_size, structure.alignment, structure.skew = length, alignment, start % alignment
+
+
+def count_of(dimension: Dimension) -> int | None:
+    if isinstance(dimension.lower, int) and isinstance(dimension.upper, int):
+        return dimension.upper - dimension.lower + 1
+    return None
+
+
+def span(variable: Variable, dimensions: list[Dimension]) -> int:
+    """The bytes from the first element's start to the last one's end."""
+    size = variable.element_size
+    for dimension in dimensions:
+        assert isinstance(dimension.stride, int)
+        size += ((count_of(dimension) or 1) - 1) * dimension.stride
+    return size
+
+
+def connected_size(variable: Variable, dimensions: list[Dimension]) -> int | None:
+    """The size, if it is known and no other data lie between the elements."""
+    if variable.hidden_length:
+        return None
+    stride = variable.element_size + -variable.element_size % variable.alignment
+    for dimension in reversed(dimensions):
+        count = count_of(dimension)
+        if dimension.stride != stride or count is None:
+            return None
+        stride *= count
+    return span(variable, dimensions)
+
+
+def same_mapping(first: Variable, second: Variable) -> bool:
+    """Whether an element of one is laid out as an element of the other."""
+    if first.type != second.type or len(first.members) != len(second.members):
+        return False
+    return all(
+        same_mapping(left, right) and same_bounds(left.own_dimensions, right.own_dimensions)
+        for left, right in zip(first.members, second.members, strict=True)
+    )
+
+
+def same_bounds(first: list[Dimension], second: list[Dimension]) -> bool:
+    """Bounds that only a caller knows are taken to agree."""
+    return len(first) == len(second) and all(
+        None in (count_of(left), count_of(right)) or (left.lower, left.upper) == (right.lower, right.upper)
+        for left, right in zip(first, second, strict=True)
+    )
+
+
+def require_ibm_mapping(variable: Variable, use: str) -> None:
+    """Refuses the uses that could see where this compiler's storage differs from IBM's."""
+    for element in variable.family():
+        type = element.type
+        if isinstance(type, String) and type.varying:
+            raise outside_subset(f"{use} with a VARYING string")
+        is_packed = isinstance(type, String) and type.bits and not type.aligned and (type.length or 0) % 8
+        if is_packed and (element.parent or element.dimensions):
+            raise outside_subset(f"{use} with unaligned bit strings", f"declare {element.name} ALIGNED")

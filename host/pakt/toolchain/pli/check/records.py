@@ -1,0 +1,97 @@
+"""OPEN, CLOSE, READ and WRITE, as calls on the run-time library."""
+
+from pakt.toolchain.pli.check import files, tree
+from pakt.toolchain.pli.check.aggregates import as_bytes, scalar
+from pakt.toolchain.pli.check.assignment import assign
+from pakt.toolchain.pli.check.attributes import FILE_KINDS
+from pakt.toolchain.pli.check.expressions import Context
+from pakt.toolchain.pli.check.files import Mode
+from pakt.toolchain.pli.check.layout import require_ibm_mapping
+from pakt.toolchain.pli.check.operators import compare, is_zero
+from pakt.toolchain.pli.check.symbols import Storage, Variable
+from pakt.toolchain.pli.check.tree import Expression, Passing, Statement
+from pakt.toolchain.pli.check.types import POINTER, String, size_of
+from pakt.toolchain.pli.diagnostics import Misuse
+from pakt.toolchain.pli.parse.transput import Options
+
+LONGEST_RECORD = 32760
+
+
+def file_statement(keyword: str, options: Options, context: Context) -> list[Statement]:
+    file = context.file(options["FILE"])
+    match keyword:
+        case "OPEN":
+            return _open(file, options, context)
+        case "CLOSE":
+            return [tree.Evaluate(tree.library_call("IHESHUT", address_of(file)))]
+        case "READ":
+            return _read(file, options, context)
+    return _write(file, options, context)
+
+
+def address_of(variable: Variable) -> tuple[Passing, Expression]:
+    variable.may_change = True
+    return Passing.ADDRESS, tree.refer(variable)
+
+
+def _request(file: Variable, routine: str, mode: Mode, length: int = 0) -> tree.Call:
+    wanted = tree.Text(String(4), mode.to_bytes(2) + length.to_bytes(2))
+    return tree.library_call(routine, address_of(file), (Passing.ADDRESS, wanted), returns=POINTER)
+
+
+def _open(file: Variable, options: Options, context: Context) -> list[Statement]:
+    statements: list[Statement] = []
+    for name in ("TITLE", "LINESIZE", "PAGESIZE"):
+        if written := options.get(name):
+            statements += assign([files.field(file, name)], context.scalar(written))
+    # If the file cannot be opened, the library gives back the on-unit for that.
+    unit = tree.refer(Variable("", POINTER, Storage.AUTOMATIC))
+    enter = tree.Evaluate(tree.library_call("IHECALL", (Passing.VALUE, unit)))
+    statements.append(tree.Assign(unit, _request(file, "IHEFILE", files.mode_of(file, FILE_KINDS & options.keys()))))
+    statements.append(tree.If(compare("¬=", unit, tree.NULL), [enter], is_rare=True))
+    return [tree.If(is_zero(files.field(file, "MODE")), statements)]
+
+
+def _ready(file: Variable, mode: Mode, length: int = 0) -> Statement:
+    """One comparison shows that the file is open, in this mode, with records of this length."""
+    state, wanted = ("MODE AND LENGTH", mode << 16 | length) if length else ("MODE", mode)
+    differs = compare("¬=", files.field(file, state), tree.integer(wanted))
+    return tree.If(differs, [tree.Evaluate(_request(file, "IHEUSE", mode, length))], is_rare=True)
+
+
+def _record(options: Options, option: str, context: Context) -> tuple[Expression, Variable]:
+    """The variable's bytes, and a BASED variable like them."""
+    if option not in options:
+        raise Misuse("WRITE needs FROM" if option == "FROM" else "READ needs one of INTO and SET")
+    reference = context.target(options[option])
+    whole = as_bytes(reference) if isinstance(reference, tree.Reference) else None
+    if not whole or not isinstance(reference, tree.Reference):
+        raise Misuse(f"{option} needs a variable that lies in one piece, of a constant size")
+    require_ibm_mapping(reference.variable, "record input or output")
+    if size_of(whole.type) > LONGEST_RECORD:
+        raise Misuse(f"a record has at most {LONGEST_RECORD} bytes")
+    return whole, Variable("", whole.type, Storage.BASED)
+
+
+def _read(file: Variable, options: Options, context: Context) -> list[Statement]:
+    mode = files.mode_of(file, {"RECORD", "INPUT"})
+    found = tree.refer(Variable("", POINTER, Storage.AUTOMATIC))
+    if "SET" in options and "INTO" not in options:
+        length, deliver = 0, assign([scalar(context.target(options["SET"]))], found)
+    else:
+        target, buffer = _record({} if "SET" in options else options, "INTO", context)
+        length, deliver = buffer.element_size, assign([target], tree.Reference(buffer.type, buffer, pointer=found))
+    return [
+        _ready(file, mode, length),
+        tree.Assign(found, tree.library_call("IHEGET", address_of(file), returns=POINTER)),
+        tree.If(compare("=", found, tree.NULL), [tree.RaiseEndfile(file)], deliver, is_rare=True),
+    ]
+
+
+def _write(file: Variable, options: Options, context: Context) -> list[Statement]:
+    source, buffer = _record(options, "FROM", context)
+    room = tree.library_call("IHEPUT", address_of(file), returns=POINTER)
+    return [
+        _ready(file, files.mode_of(file, {"RECORD", "OUTPUT"}), buffer.element_size),
+        tree.Assign(tree.Reference(buffer.type, buffer, pointer=room), source),
+    ]

@@ -1,0 +1,245 @@
+"""The typed tree. Every conversion is explicit; aggregates, loops and input-output are already spelt out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from fractions import Fraction
+
+from pakt.toolchain.pli.check.symbols import Dimension, Entry, Label, Procedure, Storage, Variable
+from pakt.toolchain.pli.check.types import FULLWORD, NOTHING, POINTER, Type
+from pakt.toolchain.pli.diagnostics import Position
+
+
+@dataclass(eq=False)
+class Expression:
+    type: Type
+
+
+@dataclass(eq=False)
+class Number(Expression):
+    value: Fraction
+
+
+@dataclass(eq=False)
+class Text(Expression):
+    """A string constant in the machine's code. A bit string has the character 0 or 1 for each bit."""
+
+    value: bytes
+
+
+@dataclass(eq=False)
+class Reference(Expression):
+    variable: Variable
+    subscripts: list[Expression] = field(default_factory=list)
+    pointer: Expression | None = None
+    checked: bool = False
+
+    @property
+    def dimensions(self) -> list[Dimension]:
+        return self.variable.dimensions[len(self.subscripts) :]
+
+    @property
+    def is_aggregate(self) -> bool:
+        return bool(self.dimensions or self.variable.members)
+
+
+@dataclass(eq=False)
+class Overlay(Expression):
+    """The storage of `base`, from `offset` on, taken as another type."""
+
+    base: Expression
+    offset: int = 0
+
+
+@dataclass(eq=False)
+class Temporary(Expression):
+    """Fresh storage that holds a copy of `value`."""
+
+    value: Expression
+
+
+class RangeCheck(Enum):
+    NONE = auto()
+    # PL/I's own action for STRINGRANGE: say so, and go on with the part that lies inside the string.
+    CLIP = auto()
+    FAIL = auto()
+
+
+@dataclass(eq=False)
+class Substring(Expression):
+    string: Expression
+    start: Expression
+    length: Expression | None
+    check: RangeCheck = RangeCheck.NONE
+
+
+@dataclass(eq=False)
+class Operation(Expression):
+    """`shift` is a number of binary places, for the operations that scale."""
+
+    operator: str
+    operands: list[Expression]
+    shift: int = 0
+
+
+@dataclass(eq=False)
+class Let(Expression):
+    """Evaluates `value` once, for a `body` that uses it several times."""
+
+    variable: Variable
+    value: Expression
+    body: Expression
+
+
+class Passing(Enum):
+    # An address, with hidden lengths and bounds after the last argument.
+    PLACE = auto()
+    # The same for a string that the library only reads, which needs no copy.
+    TEXT = auto()
+    ADDRESS = auto()
+    VALUE = auto()
+
+
+@dataclass(eq=False)
+class Call(Expression):
+    entry: Entry
+    arguments: list[tuple[Passing, Expression]]
+
+
+@dataclass(eq=False)
+class Statement:
+    pass
+
+
+@dataclass(eq=False)
+class At(Statement):
+    """What follows comes from this place in the source."""
+
+    position: Position
+
+
+@dataclass(eq=False)
+class Assign(Statement):
+    """The value has the target's type, except that a string may need cutting or padding."""
+
+    target: Expression
+    value: Expression
+
+
+@dataclass(eq=False)
+class Spread(Statement):
+    """Repeats the first `step` bytes of a place through `size` bytes."""
+
+    target: Expression
+    step: int
+    size: int
+
+
+@dataclass(eq=False)
+class Evaluate(Statement):
+    call: Call
+
+
+@dataclass(eq=False)
+class If(Statement):
+    condition: Expression
+    then: list[Statement]
+    otherwise: list[Statement] = field(default_factory=list)
+    is_rare: bool = False
+
+
+@dataclass(eq=False)
+class Define(Statement):
+    label: Label
+
+
+@dataclass(eq=False)
+class GoTo(Statement):
+    label: Label
+
+
+@dataclass(eq=False)
+class Return(Statement):
+    value: Expression | None = None
+
+
+@dataclass(eq=False)
+class Fail(Statement):
+    message: str
+
+
+@dataclass(eq=False)
+class Establish(Statement):
+    unit: Procedure
+
+
+@dataclass(eq=False)
+class RaiseEndfile(Statement):
+    file: Variable
+
+
+@dataclass(eq=False)
+class Program:
+    """One compilation. The external procedure comes first."""
+
+    procedures: list[Procedure] = field(default_factory=list)
+    externals: dict[str, Variable] = field(default_factory=dict)
+    calls: list[tuple[Position, Call]] = field(default_factory=list)
+    # The variables that a pointer may reach.
+    addressed: list[Variable] = field(default_factory=list)
+
+
+def integer(value: int, type: Type = FULLWORD) -> Number:
+    return Number(type, Fraction(value))
+
+
+NULL = integer(0, POINTER)
+STACK_TOP = Variable("IHETOP", POINTER, Storage.EXTERNAL, may_change=True)
+
+
+def refer(variable: Variable) -> Reference:
+    return Reference(variable.type, variable)
+
+
+def extent(value: int | Variable) -> Expression:
+    return integer(value) if isinstance(value, int) else refer(value)
+
+
+def library_call(name: str, *arguments: tuple[Passing, Expression], returns: Type = NOTHING) -> Call:
+    return Call(returns, Entry(name, is_library=True), list(arguments))
+
+
+def parts(expression: Expression) -> Iterator[Expression]:
+    """The expression and all that it contains."""
+    yield expression
+    children: list[Expression | None] = []
+    match expression:
+        case Reference():
+            children = [*expression.subscripts, expression.pointer]
+        case Overlay(base=inner) | Temporary(value=inner):
+            children = [inner]
+        case Substring():
+            children = [expression.string, expression.start, expression.length]
+        case Operation():
+            children = [*expression.operands]
+        case Let():
+            children = [expression.value, expression.body]
+        case Call():
+            children = [argument for _, argument in expression.arguments]
+    for child in children:
+        if child:
+            yield from parts(child)
+
+
+def underlying(place: Expression) -> Reference | None:
+    """The variable in whose storage a place lies."""
+    while isinstance(place, Overlay | Substring):
+        place = place.base if isinstance(place, Overlay) else place.string
+    return place if isinstance(place, Reference) else None
+
+
+def note_change(place: Expression) -> None:
+    if reference := underlying(place):
+        reference.variable.holder.may_change = True

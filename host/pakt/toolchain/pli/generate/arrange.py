@@ -1,0 +1,85 @@
+"""Orders the blocks so as to need few branches, and drops tests whose answer is in the condition code already."""
+
+from collections import defaultdict
+
+from pakt.toolchain.pli.generate.code import Instruction, Routine, Stretch
+
+_COMPARISONS = {"C", "CH", "CR", "CLC", "CLI", "CE", "CER", "CD", "CDR"}
+# Each test, with the instructions that set the condition code as that test of their result would.
+_TESTS = {
+    "test": {"A", "AH", "AR", "S", "SH", "SR", "LCR", "LPR", "SRA", "SLA"},
+    "testE": {"AE", "AER", "SE", "SER"},
+    "testD": {"AD", "ADR", "SD", "SDR"},
+}
+_COLD = 0.02
+
+
+def arrange(routine: Routine) -> None:
+    _skip_empty(routine)
+    predecessors: dict[Stretch, list[Stretch]] = defaultdict(list)
+    for stretch in routine.stretches:
+        for successor in stretch.successors:
+            predecessors[successor].append(stretch)
+    for stretch in reversed(routine.stretches):
+        _drop_needless_test(stretch, predecessors[stretch])
+    routine.stretches = _chained(routine.stretches)
+
+
+def _skip_empty(routine: Routine) -> None:
+    def destination(stretch: Stretch) -> Stretch:
+        seen = set()
+        while (
+            not stretch.instructions and len(stretch.successors) == 1 and not stretch.is_landing and stretch not in seen
+        ):
+            seen.add(stretch)
+            stretch = stretch.successors[0]
+        return stretch
+
+    entry = routine.stretches[0]
+    if not entry.branch:
+        del entry.successors[1:]
+    for stretch in routine.stretches:
+        stretch.successors = [destination(each) for each in stretch.successors]
+    reached = {entry, *(each for stretch in routine.stretches for each in stretch.successors)}
+    routine.stretches = [each for each in routine.stretches if each in reached or each.is_landing]
+
+
+def _drop_needless_test(stretch: Stretch, predecessors: list[Stretch]) -> None:
+    if not stretch.branch or stretch.branch.op != "BC" or not stretch.instructions:
+        return
+    *before, test = stretch.instructions
+    if before:
+        if before[-1].op in _TESTS.get(test.op, ()) and before[-1].operands[0] == test.operands[0]:
+            stretch.instructions.pop()
+    elif len(predecessors) == 1 and predecessors[0] is not stretch and _is_repeated(test, predecessors[0]):
+        stretch.instructions.pop()
+
+
+def _is_repeated(test: Instruction, earlier: Stretch) -> bool:
+    if not earlier.branch or earlier.branch.op != "BC" or not earlier.instructions:
+        return False
+    last = earlier.instructions[-1]
+    return (test.op, test.operands) == (last.op, last.operands) and (test.op in _COMPARISONS or test.op in _TESTS)
+
+
+def _chained(stretches: list[Stretch]) -> list[Stretch]:
+    """Lets the busiest forward edges fall through, and moves what seldom runs to the end."""
+    number = {stretch: index for index, stretch in enumerate(stretches)}
+    edges = []
+    for stretch in stretches:
+        shares = [stretch.likelihood, 1 - stretch.likelihood] if stretch.branch else [1.0]
+        for successor, share in zip(stretch.successors, shares, strict=False):
+            cannot_be_inverted = stretch.branch and stretch.branch.op != "BC" and successor is stretch.successors[0]
+            if not cannot_be_inverted and not (number[successor] <= number[stretch] and stretch.branch):
+                # Falling out of a plain block saves an instruction; out of a test, only if the other way is a jump too.
+                saving = stretch.frequency * share * (0.5 if stretch.branch else 1)
+                edges.append((-saving, number[stretch], number[successor]))
+    chain_of = {stretch: [stretch] for stretch in stretches}
+    for _, source, target in sorted(edges):
+        first, second = chain_of[stretches[source]], chain_of[stretches[target]]
+        if first is not second and first[-1] is stretches[source] and second[0] is stretches[target] and target:
+            first += second
+            chain_of.update(dict.fromkeys(second, first))
+    chains = [chain for stretch in stretches if (chain := chain_of[stretch])[0] is stretch]
+    chains.sort(key=lambda chain: (max(each.frequency for each in chain) < _COLD, min(number[each] for each in chain)))
+    return [stretch for chain in chains for stretch in chain]

@@ -1,0 +1,1 @@
+"""The intermediate form, and the analyses that several passes share."""

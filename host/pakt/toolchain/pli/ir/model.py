@@ -1,0 +1,249 @@
+"""The intermediate form: functions of basic blocks, in static single assignment.
+
+| Operation | Arguments | Meaning |
+|---|---|---|
+| const, addr, code | | `number`; the address of the object `symbol` plus `number`; the address of a function |
+| param, phi | | parameter `number`; one argument for each predecessor |
+| add, sub, mul | a, b | a `checked` one raises FIXEDOVERFLOW; otherwise it wraps |
+| div, mulshift | a, b | a * 2^number / b, and a * b / 2^number, through 64 bits |
+| mod, min, max, and, or, xor, shl, shr, sar | a, b | |
+| neg, abs, narrow | a | narrow keeps a halfword, with its sign |
+| float, fix, shorten, lengthen, truncate | a | word to long, long to word, long to short and back, whole part |
+| load, store | address, value | `number` bytes; one byte has no sign, a halfword has |
+| copy | to, from, count | left to right, a byte at a time; `number` is the most that count can be |
+| fill | to, byte, count | |
+| translate | to, table, count | |
+| scan | before, table, count | the first address past `before` whose byte the table marks, or else `before` |
+| call | words | `symbol` is a function, or an external name |
+| jump, branch, compare | a, b, count | to the first successor if a relation in the mask `number` holds |
+| return, halt, leave | value | leave goes to the landing `symbol`, in a function that is still active |
+| dispatch | | never run: its edges keep the landings `landings` alive |
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cache
+from typing import NamedTuple
+
+from pakt.toolchain.pli.diagnostics import Position
+
+EQUAL, LOW, HIGH = 8, 4, 2
+ANY_RELATION = EQUAL | LOW | HIGH
+LEAST, GREATEST = -(2**31), 2**31 - 1
+RARELY = 0.001
+_ADDRESS_ARGUMENTS = {"load": 1, "store": 1, "fill": 1, "copy": 2, "translate": 2, "compare": 2}
+
+
+class Kind(Enum):
+    WORD = "word"
+    SHORT = "short"
+    LONG = "long"
+
+
+class Origin(NamedTuple):
+    position: Position
+    procedure: str
+
+
+@dataclass(eq=False)
+class Object:
+    """A piece of storage. Two accesses can touch the same bytes only if their regions share a bit."""
+
+    name: str
+    size: int
+    region: int
+    alignment: int = 1
+    skew: int = 0
+    image: bytes | None = None
+    is_external: bool = False
+    is_constant: bool = False
+    # Set for automatic storage, whose contents do not outlast a call of this function.
+    owner: Function | None = None
+    addresses: dict[int, Value] = field(default_factory=dict, repr=False)
+
+    def at(self, offset: int = 0) -> Value:
+        if offset not in self.addresses:
+            self.addresses[offset] = Value("addr", number=offset, symbol=self)
+        return self.addresses[offset]
+
+
+@dataclass(eq=False)
+class Landing:
+    """A label that an inner procedure or an on-unit goes to."""
+
+    function: Function
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class Value:
+    op: str
+    args: list[Value] = field(default_factory=list)
+    kind: Kind = Kind.WORD
+    number: int = 0
+    symbol: Object | Function | Landing | str | None = None
+    checked: bool = False
+    reads: int = 0
+    writes: int = 0
+    origin: Origin | None = None
+    # Constants and addresses belong to no block.
+    block: Block | None = None
+    # For a call, the functions that the callee may call back; for a branch, how likely its first successor is.
+    callbacks: tuple[Function, ...] = ()
+    likelihood: float = 0.5
+    # What is known of a word where it is computed.
+    bounds: tuple[int, int] = (LEAST, GREATEST)
+    replacement: Value | None = None
+
+    @property
+    def constant(self) -> int | None:
+        return self.number if self.op == "const" else None
+
+    @property
+    def object(self) -> Object | None:
+        return self.symbol if isinstance(self.symbol, Object) else None
+
+    @property
+    def callees(self) -> tuple[Function, ...]:
+        if self.op == "call" and isinstance(self.symbol, Function):
+            return (self.symbol,)
+        return self.callbacks
+
+    @property
+    def has_effect(self) -> bool:
+        return self.op in ("store", "copy", "fill", "translate", "call")
+
+    @property
+    def addresses(self) -> list[Value]:
+        """The arguments that serve only to reach storage."""
+        return self.args[: _ADDRESS_ARGUMENTS.get(self.op, 0)]
+
+    def resolved(self) -> Value:
+        value = self
+        while value.replacement:
+            value = value.replacement
+        return value
+
+    def resolve_arguments(self) -> None:
+        for index, argument in enumerate(self.args):
+            if argument.replacement:
+                self.args[index] = argument.resolved()
+
+
+@cache
+def const(number: int, kind: Kind = Kind.WORD) -> Value:
+    """A floating-point constant is given by its bits."""
+    return Value("const", kind=kind, number=number)
+
+
+@dataclass(eq=False, repr=False)
+class Block:
+    phis: list[Value] = field(default_factory=list)
+    body: list[Value] = field(default_factory=list)
+    end: Value = field(default_factory=lambda: Value("halt"))
+    successors: list[Block] = field(default_factory=list)
+    predecessors: list[Block] = field(default_factory=list)
+
+    def values(self) -> list[Value]:
+        return [*self.phis, *self.body, self.end]
+
+    def append(self, value: Value) -> Value:
+        value.block = self
+        self.body.append(value)
+        return value
+
+    def insert(self, value: Value, before: Value) -> Value:
+        value.block, value.origin = self, value.origin or before.origin
+        self.body.insert(len(self.body) if before is self.end else self.body.index(before), value)
+        return value
+
+    def finish(self, end: Value, *successors: Block) -> None:
+        self.end, end.block, self.successors = end, self, list(successors)
+        for successor in successors:
+            successor.predecessors.append(self)
+
+    def forget(self, predecessor: Block) -> None:
+        index = self.predecessors.index(predecessor)
+        del self.predecessors[index]
+        for phi in self.phis:
+            del phi.args[index]
+
+    def incoming(self, predecessor: Block) -> list[Value]:
+        index = self.predecessors.index(predecessor)
+        return [phi.args[index] for phi in self.phis]
+
+    def add_predecessor(self, predecessor: Block, incoming: list[Value]) -> None:
+        self.predecessors.append(predecessor)
+        for phi, value in zip(self.phis, incoming, strict=True):
+            phi.args.append(value)
+
+
+@dataclass(eq=False, repr=False)
+class Function:
+    name: str
+    origin: Origin
+    blocks: list[Block] = field(default_factory=list)
+    landings: list[Landing] = field(default_factory=list)
+    external_names: list[str] = field(default_factory=list)
+    # Whether other compilations can enter it, by name or as an on-unit.
+    is_exported: bool = False
+    runs_once: bool = False
+    is_recursive: bool = False
+    # For a recursive function: where its newest frame is recorded, and the bytes of automatic data there.
+    frame_cell: Object | None = None
+    frame_size: int = 0
+    reads: int = 0
+    writes: int = 0
+
+    @property
+    def start(self) -> Block:
+        """The first block that runs."""
+        entry = self.blocks[0]
+        return entry.successors[0] if entry.end.op == "dispatch" else entry
+
+    def values(self) -> Iterator[Value]:
+        for block in self.blocks:
+            yield from block.values()
+
+    def users(self) -> dict[Value, list[Value]]:
+        users: dict[Value, list[Value]] = defaultdict(list)
+        for value in self.values():
+            for argument in value.args:
+                users[argument].append(value)
+        return users
+
+    def objects(self) -> dict[Object, None]:
+        return {each.symbol: None for value in self.values() for each in value.args if isinstance(each.symbol, Object)}
+
+    def calls(self) -> list[Value]:
+        return [value for block in self.blocks for value in block.body if value.op == "call"]
+
+
+@dataclass(eq=False)
+class Unit:
+    """One compilation. Its external procedure is the first function."""
+
+    functions: list[Function] = field(default_factory=list)
+    regions: int = 0
+    # These are defined even if nothing here uses them.
+    externals: list[Object] = field(default_factory=list)
+
+    def new_region(self) -> int:
+        self.regions += 1
+        return 1 << self.regions
+
+    def new_scalar(self, owner: Function | None, size: int = 4) -> Object:
+        return Object("", size, self.new_region(), size, owner=owner)
+
+
+def swapped(mask: int) -> int:
+    """The relations that hold with the operands exchanged."""
+    return mask & EQUAL | (HIGH if mask & LOW else 0) | (LOW if mask & HIGH else 0)
+
+
+def wrapped(number: int, bits: int = 32) -> int:
+    half = 1 << (bits - 1)
+    return (number + half) % (2 * half) - half

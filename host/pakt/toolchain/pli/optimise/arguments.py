@@ -1,0 +1,56 @@
+"""Cheaper calls of internal procedures: constant and unused arguments go, and unchanged ones go by value."""
+
+from collections import Counter
+
+from pakt.toolchain.pli.ir.model import Function, Kind, Value
+from pakt.toolchain.pli.optimise.numbering import number_values
+
+_FLOAT_REGISTERS = 4
+
+
+def simplify_arguments(function: Function, calls: list[Value]) -> None:
+    for call in calls:
+        call.resolve_arguments()
+    parameters = [value for value in function.start.body if value.op == "param"]
+    users = function.users()
+    passed: list[list[Value]] = [[] for _ in calls]
+    counts: Counter[bool] = Counter()
+    for parameter in parameters:
+        arguments = [call.args[parameter.number] for call in calls]
+        if _is_one_constant(arguments):
+            parameter.replacement = arguments[0]
+            continue
+        loads = users[parameter]
+        if _are_unchanging_loads(loads, function) and counts[True] < _FLOAT_REGISTERS:
+            arguments = [_load_before(call, address, loads[0]) for call, address in zip(calls, arguments, strict=True)]
+            parameter.kind = loads[0].kind
+            parameter.bounds = {1: (0, 255), 2: (-(2**15), 2**15 - 1)}.get(loads[0].number, parameter.bounds)
+            for load in loads:
+                load.replacement = parameter
+        is_float = parameter.kind is not Kind.WORD
+        parameter.number = counts[is_float]
+        counts[is_float] += 1
+        for words, argument in zip(passed, arguments, strict=True):
+            words.append(argument)
+    for call, words in zip(calls, passed, strict=True):
+        call.args = words
+    for block in function.blocks:
+        block.body = [value for value in block.body if not value.replacement]
+    number_values(function)
+
+
+def _is_one_constant(arguments: list[Value]) -> bool:
+    """The address of a recursive function's variable differs from one call to the next."""
+    first = arguments[0]
+    moves = first.object and first.object.owner and first.object.owner.is_recursive
+    return not first.block and not moves and all(argument is first for argument in arguments)
+
+
+def _are_unchanging_loads(users: list[Value], function: Function) -> bool:
+    alike = len({(user.op, user.number, user.kind) for user in users}) == 1
+    return alike and users[0].op == "load" and not any(user.reads & function.writes for user in users)
+
+
+def _load_before(call: Value, address: Value, like: Value) -> Value:
+    assert call.block
+    return call.block.insert(Value("load", [address], like.kind, like.number, reads=like.reads), call)

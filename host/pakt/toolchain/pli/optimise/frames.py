@@ -1,0 +1,30 @@
+"""Moves the automatic storage of recursive procedures into frames. That of all others stays where it is."""
+
+from pakt.toolchain.pli.ir.flow import before_use
+from pakt.toolchain.pli.ir.model import Function, Object, Value, const
+
+# The newest frame's data; the frame's size; the offset of the data in it.
+FRAME_CELL_SIZE = 12
+
+
+def place_in_frames(functions: list[Function]) -> None:
+    for function in functions:
+        if function.is_recursive:
+            # No region: whenever a function runs, the cell holds what it held at the start.
+            function.frame_cell = Object("FRAME", FRAME_CELL_SIZE, 0, 4)
+    offsets: dict[Object, int] = {}
+    found = {each: None for function in functions for each in function.objects()}
+    for each in sorted(found, key=lambda each: each.size):
+        if each.owner and each.owner.frame_cell:
+            offsets[each] = each.owner.frame_size + (each.skew - each.owner.frame_size) % each.alignment
+            each.owner.frame_size = offsets[each] + each.size
+    for function in functions:
+        for user in list(function.values()):
+            for index, argument in enumerate(user.args):
+                if (framed := argument.object) and framed in offsets:
+                    assert framed.owner and framed.owner.frame_cell
+                    block, place = before_use(user, index)
+                    frame = block.insert(Value("load", [framed.owner.frame_cell.at()], number=4), place)
+                    user.args[index] = block.insert(
+                        Value("add", [frame, const(offsets[framed] + argument.number)]), place
+                    )

@@ -1,0 +1,52 @@
+"""Skips a test whose outcome is known on the way in, as when an inlined function returns '1'B."""
+
+from pakt.toolchain.pli.ir.flow import Flow, before_use, split_edge
+from pakt.toolchain.pli.ir.model import Block, Function, Kind, Object, Unit, Value
+from pakt.toolchain.pli.ir.ranges import possible_relations
+from pakt.toolchain.pli.optimise.promote import promote
+
+
+def thread_jumps(function: Function, unit: Unit) -> None:
+    flow = Flow(function)
+    headers = {loop.header for loop in flow.loops}
+    chosen = [block for block in flow.order if block not in headers and _tests_a_constant_phi(block)]
+    homes: dict[Object, Kind] = {}
+    for block in chosen:
+        if _tests_a_constant_phi(block):
+            homes |= _thread(function, block, unit)
+    promote(function, homes)
+
+
+def _tests_a_constant_phi(block: Block) -> bool:
+    end = block.end
+    if block.body or end.op != "branch" or end.kind is not Kind.WORD or end.args[1].op != "const":
+        return False
+    return end.args[0] in block.phis and sum(each.op == "const" for each in end.args[0].args) > 0
+
+
+def _thread(function: Function, block: Block, unit: Unit) -> dict[Object, Kind]:
+    """The block's phis go back to storage while the edges change; promotion then places new ones."""
+    tested, other, mask = list(block.end.args[0].args), block.end.args[1].number, block.end.number
+    entries = [split_edge(function, source, block) for source in list(block.predecessors)]
+    exits = [split_edge(function, block, target) for target in list(block.successors)]
+    users, homes = function.users(), {}
+    sizes = {phi: 8 if phi.kind is Kind.LONG else 4 for phi in block.phis}
+    cells = {phi: unit.new_scalar(function, size) for phi, size in sizes.items()}
+    for phi, home in cells.items():
+        homes[home] = phi.kind
+        for user in dict.fromkeys(users[phi]):
+            for index in [index for index, argument in enumerate(user.args) if argument is phi]:
+                where, place = before_use(user, index)
+                user.args[index] = where.insert(
+                    Value("load", [home.at()], phi.kind, home.size, reads=home.region), place
+                )
+    for phi, home in cells.items():
+        for entry, value in zip(entries, phi.args, strict=True):
+            entry.insert(Value("store", [home.at(), value], phi.kind, home.size, writes=home.region), entry.end)
+    block.phis = []
+    for entry, value in zip(entries, tested, strict=True):
+        if value.op == "const" and len(block.predecessors) > 1:
+            block.forget(entry)
+            holds = possible_relations((value.number, value.number), (other, other)) & mask
+            entry.finish(entry.end, exits[0 if holds else 1])
+    return homes

@@ -1,0 +1,1 @@
+"""What the library exports: models and their files, the two engines, parity, and the estimator."""

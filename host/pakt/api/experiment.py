@@ -1,0 +1,71 @@
+"""The whole experiment as one job on the machine: learn, retrain, select, classify; then the same in the reference."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pakt.api.engines import classify, require_two_topics, train
+from pakt.api.parity import model_mismatch, verdict_mismatch
+from pakt.corpus.folded import Corpus
+from pakt.machine.pakt_job import Machine, Outcome
+from pakt.reference.lexicon import Lexicon
+from pakt.reference.model import Model
+from pakt.reference.settings import Settings
+
+
+class Marks(NamedTuple):
+    """An exam's result, over its texts that have a topic (rule 15)."""
+
+    right: int
+    # Another topic than the examiner's, but one that the text's `also` accepts.
+    discrepancies: int
+    errors: int
+    # Those of the errors that had no keyword.
+    no_verdict: int
+
+    @property
+    def texts(self) -> int:
+        return self.right + self.discrepancies + self.errors
+
+
+@dataclass(frozen=True)
+class Experiment:
+    outcome: Outcome
+    exam: Corpus | None
+    # None if the reference was not run.
+    parity: bool | None
+    mismatch: str | None
+
+    @property
+    def verdicts(self) -> list[tuple[str, str | None]]:
+        """Each exam text's id and topic."""
+        entries = self.exam.entries if self.exam else []
+        topics = map(self.outcome.model.topic, self.outcome.verdicts.winners)
+        return [(entry.id, topic) for entry, topic in zip(entries, topics, strict=True)]
+
+    @property
+    def marks(self) -> Marks:
+        answers = zip(self.exam.entries if self.exam else [], self.verdicts, strict=True)
+        marked = [(entry, topic) for entry, (_, topic) in answers if entry.topic is not None]
+        right = sum(topic == entry.topic for entry, topic in marked)
+        accepted = sum(topic != entry.topic and topic in entry.also for entry, topic in marked)
+        return Marks(right, accepted, len(marked) - right - accepted, sum(topic is None for _, topic in marked))
+
+
+def run(
+    corpora: Sequence[Corpus],
+    exam: Corpus | None,
+    settings: Settings,
+    machine: Machine | None = None,
+    *,
+    parity: bool = True,
+) -> Experiment:
+    require_two_topics(corpora)
+    outcome = (machine or Machine()).run(Model.of(Lexicon(), settings), corpora, exam)
+    if not parity:
+        return Experiment(outcome, exam, None, None)
+    model = train(corpora, settings)
+    mismatch = model_mismatch(outcome.model, model)
+    if exam and not mismatch:
+        mismatch = verdict_mismatch(outcome.verdicts, classify(model, exam), model, exam)
+    return Experiment(outcome, exam, mismatch is None, mismatch)

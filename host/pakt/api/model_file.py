@@ -1,0 +1,120 @@
+"""The model file: a line of JSON that names the format and seals the model, then the model as another line."""
+
+import hashlib
+import json
+import os
+import shutil
+import uuid
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pakt.dkoi.code import decode, encode
+from pakt.errors import InputError
+from pakt.reference.arithmetic import MOST_IN_A_COUNT, MOST_IN_A_TOPIC, Counts, Integers
+from pakt.reference.dictionary import Dictionary
+from pakt.reference.lexicon import Eviction, Lexicon
+from pakt.reference.model import Model
+from pakt.reference.settings import Settings
+from pakt.reference.words import WORD
+
+FORMAT = "pakt-model"
+VERSION = 1
+_LONGEST_HEADER = 1024
+
+
+def save_model(model: Model, path: Path | str) -> None:
+    """Replaces the file in one step: a failure at any point leaves the old one as it was."""
+    body = json.dumps(_to_json(model), separators=(",", ":")).encode()
+    header = json.dumps({"format": FORMAT, "version": VERSION, "sha256": hashlib.sha256(body).hexdigest()}).encode()
+    target = Path(path).resolve()
+    draft = target.with_name(f".{uuid.uuid4().hex}.pakt-draft")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(b"%b\n%b\n" % (header, body))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"{path}: the model cannot be written: {error.strerror}") from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def load_model(path: Path | str) -> Model:
+    try:
+        with Path(path).open("rb") as file:
+            seal = _read_header(file.readline(_LONGEST_HEADER), path)
+            body = file.read().strip()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    if hashlib.sha256(body).hexdigest() != seal:
+        raise InputError(f"{path}: the model file is damaged: its checksum does not match")
+    try:
+        return _from_json(json.loads(body))
+    except (ValueError, TypeError, LookupError, OverflowError) as error:
+        raise InputError(f"{path}: the model file is damaged: {error}") from None
+
+
+def _read_header(line: bytes, path: Path | str) -> object:
+    try:
+        header = json.loads(line)
+    except (ValueError, RecursionError):
+        header = None
+    if not isinstance(header, dict) or header.get("format") != FORMAT:
+        raise InputError(f"{path}: this is not a PAKT model file")
+    if header.get("version") != VERSION:
+        raise InputError(
+            f"{path}: the model file has version {header.get('version')!r}, and this program reads {VERSION}; "
+            "a newer PAKT is needed"
+        )
+    return header.get("sha256")
+
+
+def _to_json(model: Model) -> dict[str, Any]:
+    lexicon = model.lexicon
+    topics = zip(
+        lexicon.topics, lexicon.topic_texts.tolist(), lexicon.topic_words.tolist(), lexicon.counts, strict=True
+    )
+    return {
+        "settings": asdict(model.settings) | {"antifeatures": list(map(decode, model.settings.antifeatures))},
+        "words": list(map(decode, lexicon.words)),
+        "topics": [
+            {"name": name, "texts": texts, "n": n, "places": d.nonzero()[0].tolist(), "counts": d[d > 0].tolist()}
+            for name, texts, n, d in topics
+        ],
+        "evictions": [(text, decode(word), dropped, worth) for text, word, dropped, worth in lexicon.evictions],
+        "keywords": list(map(decode, model.dictionary.keywords)),
+        "weights": model.dictionary.weights.tolist(),
+    }
+
+
+def _from_json(data: dict[str, Any]) -> Model:
+    settings = Settings(**data["settings"] | {"antifeatures": tuple(map(encode, data["settings"]["antifeatures"]))})
+    words, keywords = (np.array(list(map(encode, data[name])), WORD) for name in ("words", "keywords"))
+    topics = data["topics"]
+    counts = np.zeros((len(topics), len(words)), np.int32)
+    for row, topic in zip(counts, topics, strict=True):
+        row[topic["places"]] = topic["counts"]
+    texts, n = (np.array([topic[name] for topic in topics], np.int64) for name in ("texts", "n"))
+    weights = np.array(data["weights"], np.int64).reshape(-1, 4)
+    in_range = (
+        _within(counts, MOST_IN_A_COUNT)
+        and _within(n, MOST_IN_A_TOPIC)
+        and _within(weights[:, 0], len(keywords) - 1)
+        and _within(weights[:, 1:3], len(topics) - 1)
+        and len(words) <= settings.lexicon
+    )
+    if not in_range:
+        raise ValueError("a number is out of range")
+    evictions = tuple(Eviction(text, encode(word), dropped, worth) for text, word, dropped, worth in data["evictions"])
+    lexicon = Lexicon(tuple(str(topic["name"]) for topic in topics), texts, n, words, counts, evictions)
+    return Model(settings, lexicon, Dictionary(len(topics), keywords, weights))
+
+
+def _within(numbers: Integers | Counts, most: int) -> bool:
+    return bool(((numbers >= 0) & (numbers <= most)).all())

@@ -1,0 +1,47 @@
+"""The `pakt` command."""
+
+import io
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+import pakt
+from pakt.cli import experiment, models
+from pakt.errors import InputError, PaktError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.command()(experiment.run)
+app.command()(models.train)
+app.command()(models.retrain)
+app.command()(models.classify)
+app.command()(models.show)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"pakt {pakt.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _pakt(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """PAKT, the text classifier of 1981: in PL/I on an emulated System/360, and in Python.
+
+    Exit status: 0 success, 1 parity broke, 2 bad usage or input, 3 a job failed or could not run.
+    """
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("pakt").setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="pakt")
+    except (PaktError, OSError) as error:
+        print(f"pakt: {error}", file=sys.stderr)
+        sys.exit(error.exit_status if isinstance(error, PaktError) else InputError.exit_status)

@@ -1,0 +1,84 @@
+"""Options and habits that PAKT's own commands share."""
+
+import json
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from pakt.corpus.antifeatures import antifeatures_for, read_antifeatures
+from pakt.corpus.folded import Corpus
+from pakt.errors import InputError
+from pakt.reference.settings import Criterion, Settings
+
+if TYPE_CHECKING:
+    from pakt.machine.pakt_job import Machine
+
+log = logging.getLogger(__name__)
+
+
+class Engine(StrEnum):
+    REFERENCE = "reference"
+    HERCULES = "hercules"
+
+
+def _setting(name: str, description: str, metavar: str | None = None) -> Any:
+    return Option(help=f"{description}  [default: {getattr(Settings, name)}]", metavar=metavar)
+
+
+EngineOption = Annotated[Engine, Option(help="numpy on this computer, or PL/I on the emulated one.")]
+CriterionOption = Annotated[Criterion | None, _setting("criterion", "Equation (6) or (7).")]
+PairSize = Annotated[int | None, _setting("pair_size", "Keywords for each pair of topics.", "N")]
+LexiconSize = Annotated[int | None, _setting("lexicon", "The most words in the lexicon.", "N")]
+EvictShare = Annotated[float | None, _setting("evict_share", "The share of a full lexicon to evict.", "SHARE")]
+Antifeatures = Annotated[
+    str | None,
+    Option(metavar="en|ru|none|FILE", help="Words that are never keywords.  [default: en, or ru for Cyrillic texts]"),
+]
+KeepOrder = Annotated[bool, Option("--keep-order", help="Learn texts as they come, without mixing the topics.")]
+Hercules = Annotated[Path | None, Option(metavar="PATH", help="The emulator's command; or set PAKT_HERCULES.")]
+Deadline = Annotated[float | None, Option(metavar="SECONDS", help="The longest a job may run; or set PAKT_DEADLINE.")]
+Keep = Annotated[Path | None, Option(metavar="DIR", help="Leave the job here, to be replayed by Hercules alone.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def read_for_learning(paths: Sequence[Path], keep_order: bool) -> list[Corpus]:
+    corpora = [Corpus.read(path) for path in paths]
+    if keep_order:
+        return corpora
+    log.info("Dealing each input's texts evenly across its topics (--keep-order leaves them as they come).")
+    return [corpus.dealt() for corpus in corpora]
+
+
+def chosen_settings(basis: Settings | Corpus, antifeatures: str | None, **options: Any) -> Settings:
+    """The options that were given, over a model's settings or over the defaults for a corpus."""
+    if antifeatures is not None:
+        options["antifeatures"] = read_antifeatures(antifeatures)
+    elif isinstance(basis, Corpus):
+        options["antifeatures"] = antifeatures_for(basis)
+    given = {name: value for name, value in options.items() if value is not None}
+    return replace(basis if isinstance(basis, Settings) else Settings(), **given)
+
+
+def chosen_machine(
+    engine: Engine, hercules: Path | None, deadline: float | None, keep: Path | None
+) -> "Machine | None":
+    if engine == Engine.REFERENCE:
+        if keep:
+            raise InputError("--keep needs --engine hercules")
+        return None
+    from pakt.machine.pakt_job import Machine
+
+    return Machine(hercules=hercules, deadline=deadline, keep=keep)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False))
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    print("\n".join(lines))

@@ -1,0 +1,83 @@
+"""`pakt run`."""
+
+import logging
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+import pakt
+from pakt.cli.common import (
+    Antifeatures,
+    AsJson,
+    CriterionOption,
+    Deadline,
+    EvictShare,
+    Hercules,
+    Keep,
+    KeepOrder,
+    LexiconSize,
+    PairSize,
+    chosen_settings,
+    print_json,
+    print_lines,
+    read_for_learning,
+)
+from pakt.corpus.folded import Corpus
+from pakt.errors import InputError
+from pakt.report.text import printable
+from pakt.resources import DATASETS, PLI
+
+PARITY_BROKE = 1
+
+log = logging.getLogger(__name__)
+
+
+class Language(StrEnum):
+    EN = "en"
+    RU = "ru"
+
+
+def run(
+    train: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Texts to learn. Each further --train is a retraining.")
+    ] = None,
+    exam: Annotated[Path | None, Option(metavar="FILE", help="Texts to classify.")] = None,
+    sample: Annotated[Language | None, Option(help="The sample to use without --train.  [default: en]")] = None,
+    criterion: CriterionOption = None,
+    pair_size: PairSize = None,
+    lexicon: LexiconSize = None,
+    evict_share: EvictShare = None,
+    antifeatures: Antifeatures = None,
+    keep_order: KeepOrder = False,
+    pli: Annotated[Path | None, Option(metavar="DIR", help="Run an edited copy of the PL/I programs.")] = None,
+    no_parity: Annotated[bool, Option("--no-parity", help="Do not compare with the reference.")] = False,
+    as_json: AsJson = False,
+    keep: Keep = None,
+    hercules: Hercules = None,
+    deadline: Deadline = None,
+) -> None:
+    """Learn, select and classify on the emulated machine, and compare with the reference."""
+    from pakt.report.experiment import experiment_json, experiment_lines
+
+    if train and sample:
+        raise InputError("give either --train or --sample")
+    if not train:
+        folder = DATASETS / "sample" / (sample or (Language.RU if antifeatures == "ru" else Language.EN))
+        train, exam = [folder / "learn.jsonl", folder / "relearn.jsonl"], exam or folder / "exam.jsonl"
+        log.info("Learning the sample. Its texts are model-written, so accuracy on it is no evidence.")
+    machine = pakt.Machine(hercules=hercules, deadline=deadline, keep=keep, pli=pli or PLI)
+    corpora = read_for_learning(train, keep_order)
+    questions = Corpus.read(exam, labelled=False) if exam else None
+    settings = chosen_settings(
+        corpora[0], antifeatures, criterion=criterion, pair_size=pair_size, lexicon=lexicon, evict_share=evict_share
+    )
+    experiment = pakt.run(corpora, questions, settings, machine, parity=not no_parity)
+    if as_json:
+        print_json(experiment_json(experiment))
+    else:
+        print_lines(experiment_lines(experiment))
+    if experiment.mismatch:
+        log.error("pakt: parity broke at %s", printable(experiment.mismatch))
+        raise Exit(PARITY_BROKE)

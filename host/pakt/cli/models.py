@@ -1,0 +1,156 @@
+"""`pakt train`, `retrain`, `classify` and `show`."""
+
+import os
+from itertools import repeat
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import pakt
+from pakt.cli.common import (
+    Antifeatures,
+    AsJson,
+    CriterionOption,
+    Deadline,
+    Engine,
+    EngineOption,
+    EvictShare,
+    Hercules,
+    Keep,
+    KeepOrder,
+    LexiconSize,
+    PairSize,
+    chosen_machine,
+    chosen_settings,
+    print_json,
+    print_lines,
+    read_for_learning,
+)
+from pakt.corpus.folded import Corpus
+from pakt.errors import InputError
+from pakt.report.text import printable
+
+if TYPE_CHECKING:
+    from pakt.reference.model import Model
+
+Labelled = Annotated[list[Path], Argument(help="JSON Lines, or a folder with a folder for each topic.")]
+ModelPath = Annotated[Path, Option("--model", metavar="FILE", help="The model file.")]
+
+
+def train(
+    files: Labelled,
+    path: ModelPath,
+    force: Annotated[bool, Option("--force", help="Overwrite the model file if it exists.")] = False,
+    engine: EngineOption = Engine.REFERENCE,
+    criterion: CriterionOption = None,
+    pair_size: PairSize = None,
+    lexicon: LexiconSize = None,
+    evict_share: EvictShare = None,
+    antifeatures: Antifeatures = None,
+    keep_order: KeepOrder = False,
+    as_json: AsJson = False,
+    keep: Keep = None,
+    hercules: Hercules = None,
+    deadline: Deadline = None,
+) -> None:
+    """Make a model from texts with topics."""
+    _check_destination(path, force)
+    machine = chosen_machine(engine, hercules, deadline, keep)
+    corpora = read_for_learning(files, keep_order)
+    settings = chosen_settings(
+        corpora[0], antifeatures, criterion=criterion, pair_size=pair_size, lexicon=lexicon, evict_share=evict_share
+    )
+    model = pakt.train(corpora, settings, machine)
+    _check_destination(path, force)
+    _save(model, path, as_json)
+
+
+def retrain(
+    files: Labelled,
+    path: ModelPath,
+    engine: EngineOption = Engine.REFERENCE,
+    criterion: CriterionOption = None,
+    pair_size: PairSize = None,
+    lexicon: LexiconSize = None,
+    evict_share: EvictShare = None,
+    antifeatures: Antifeatures = None,
+    keep_order: KeepOrder = False,
+    as_json: AsJson = False,
+    keep: Keep = None,
+    hercules: Hercules = None,
+    deadline: Deadline = None,
+) -> None:
+    """Teach a model more texts, and perhaps more topics.
+
+    Settings that are not given stay as the model has them.
+    """
+    from pakt.api.engines import with_settings
+
+    machine = chosen_machine(engine, hercules, deadline, keep)
+    old = pakt.load_model(path)
+    settings = chosen_settings(
+        old.settings, antifeatures, criterion=criterion, pair_size=pair_size, lexicon=lexicon, evict_share=evict_share
+    )
+    _save(pakt.retrain(with_settings(old, settings), read_for_learning(files, keep_order), machine), path, as_json)
+
+
+def classify(
+    files: Annotated[list[Path], Argument(help="JSON Lines, plain text, a folder, or - for standard input.")],
+    path: ModelPath,
+    engine: EngineOption = Engine.REFERENCE,
+    with_reasons: Annotated[bool, Option("--explain", help="Add each keyword's share and the arcs c(i,j).")] = False,
+    as_json: AsJson = False,
+    keep: Keep = None,
+    hercules: Hercules = None,
+    deadline: Deadline = None,
+) -> None:
+    """Give each text its topic. A text without a keyword gets no verdict."""
+    from pakt.api.explanation import by_topic, explain
+    from pakt.report.verdicts import verdict_json, verdict_lines
+
+    machine = chosen_machine(engine, hercules, deadline, keep)
+    model = pakt.load_model(path)
+    corpus = Corpus.read(*files, labelled=False)
+    winners, scores = pakt.classify(model, corpus, machine)
+    reasons = explain(model, corpus) if with_reasons else repeat(None)
+    for entry, winner, row, why in zip(corpus.entries, winners, scores, reasons, strict=False):
+        verdict = entry.id, model.topic(winner), by_topic(model, row.tolist()), why
+        if as_json:
+            print_json(verdict_json(*verdict))
+        else:
+            print_lines(verdict_lines(*verdict))
+
+
+def show(
+    path: Annotated[Path, Argument(metavar="MODEL")],
+    with_lexicon: Annotated[bool, Option("--words", help="List the whole lexicon with its counts.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print a model's topics, keywords, lexicon and history of evictions."""
+    from pakt.report.model import model_json, model_lines
+
+    model = pakt.load_model(path)
+    if as_json:
+        print_json(model_json(model))
+    else:
+        print_lines(model_lines(model, with_lexicon=with_lexicon))
+
+
+def _check_destination(path: Path, force: bool) -> None:
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a file")
+    if path.exists() and not force:
+        raise InputError(f"{path} already exists: add to it with `pakt retrain`, or overwrite it with --force")
+    if not os.access(path.resolve().parent, os.W_OK):
+        raise InputError(f"{path}: its folder does not exist, or cannot be written to")
+
+
+def _save(model: "Model", path: Path, as_json: bool) -> None:
+    from pakt.report.model import summary_json, summary_line
+
+    pakt.save_model(model, path)
+    if as_json:
+        print_json(summary_json(model))
+    else:
+        print(f"{printable(str(path))}: {summary_line(model)}")

@@ -1,0 +1,34 @@
+"""Lists of the function words that may never become keywords (rule 4)."""
+
+import logging
+from itertools import islice
+from pathlib import Path
+
+from pakt.corpus.files import read_plain
+from pakt.corpus.folded import Corpus
+from pakt.dkoi.fold import CYRILLIC, LATIN, fold, words_of
+from pakt.errors import InputError
+from pakt.resources import DATASETS
+
+_TEXTS_TO_TELL_THE_SCRIPT = 100
+
+log = logging.getLogger(__name__)
+
+
+def read_antifeatures(source: str | Path) -> tuple[bytes, ...]:
+    """`source` is en, ru, none, or a file with a word on each line."""
+    if source == "none":
+        return ()
+    path = DATASETS / "antifeatures" / f"{source}.txt" if source in ("en", "ru") else Path(source)
+    try:
+        return words_of(fold(read_plain(path)))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; antifeatures are en, ru, none or a file of words") from None
+
+
+def antifeatures_for(corpus: Corpus) -> tuple[bytes, ...]:
+    """The Russian list for a corpus that opens mostly in Cyrillic, otherwise the English."""
+    opening = b"".join(folded for _, folded in islice(corpus, _TEXTS_TO_TELL_THE_SCRIPT))
+    cyrillic = len(opening.translate(None, CYRILLIC)) < len(opening.translate(None, LATIN))
+    log.info("Using the %s antifeatures (--antifeatures chooses others).", "Russian" if cyrillic else "English")
+    return read_antifeatures("ru" if cyrillic else "en")

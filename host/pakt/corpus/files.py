@@ -1,0 +1,139 @@
+"""Reading texts from JSON Lines, from a folder for each topic, and from plain text."""
+
+import json
+import logging
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pakt.errors import InputError
+
+STDIN = Path("-")
+_JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
+_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
+
+log = logging.getLogger(__name__)
+
+
+class Text(NamedTuple):
+    id: str
+    content: str
+    topic: str | None = None
+    # Other topics that an examiner would accept (rule 15).
+    also: tuple[str, ...] = ()
+
+
+def name_of(path: Path) -> str:
+    return "stdin" if path == STDIN else str(path)
+
+
+def read_texts(path: Path, *, labelled: bool) -> Iterator[Text]:
+    """The texts of a file, a folder or `-`. If `labelled`, each must have a topic."""
+    try:
+        if path == STDIN:
+            yield from _read_stream(sys.stdin.buffer, path, labelled)
+        elif path.is_dir():
+            yield from _read_folder(path, labelled)
+        else:
+            with path.open("rb") as stream:
+                yield from _read_stream(stream, path, labelled)
+    except OSError as error:
+        raise InputError(f"{error.filename or name_of(path)}: {error.strerror}") from None
+
+
+def read_plain(path: Path) -> str:
+    with path.open("rb") as stream:
+        return "".join(_lines(stream, str(path)))
+
+
+def _lines(stream: Iterable[bytes], name: str) -> Iterator[str]:
+    for number, line in enumerate(stream, 1):
+        try:
+            text = line.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise InputError(f"{name}:{number}: this is not UTF-8; save the file as UTF-8") from None
+        if "\0" in text:
+            raise InputError(f"{name}:{number}: this is not text in UTF-8 (it has a zero byte)")
+        yield text
+
+
+def _read_stream(stream: Iterable[bytes], path: Path, labelled: bool) -> Iterator[Text]:
+    name, suffix = name_of(path), path.suffix.lower()
+    lines = _lines(stream, name)
+    opening = [""]
+    for line in lines:
+        opening.append(line)
+        if line.strip():
+            break
+    lines = chain(opening[1:], lines)
+    if not opening[-1].strip() and (labelled or path == STDIN):
+        return
+    if suffix in _JSON_SUFFIXES or (opening[-1].lstrip().startswith('{"' if suffix == ".txt" else "{")):
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                yield _parse_line(line, f"{name}:{number}", labelled)
+    elif labelled:
+        raise InputError(f"{name}: plain text has no topic; give JSON Lines, or a folder with a folder for each topic")
+    else:
+        yield Text(name, "".join(lines))
+
+
+def _parse_line(line: str, where: str, labelled: bool) -> Text:
+    expected = 'each line must be one JSON object, such as {"topic": "sport", "text": "..."}'
+    try:
+        record = json.loads(line, strict=False)
+    except (ValueError, RecursionError) as error:
+        problem = f"{error.msg}, column {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else "too large"
+        raise InputError(f"{where}: not JSON ({problem}); {expected}") from None
+    if not isinstance(record, dict):
+        raise InputError(f"{where}: {expected}")
+    if "text" not in record and ("title" not in record or record.keys() & {"body", "content", "Text"}):
+        raise InputError(f'{where}: no "text" field; the fields are {json.dumps(list(record), ensure_ascii=False)}')
+    title, body = (_string(record.get(field), field, where) for field in ("title", "text"))
+    topic = _topic(record.get("topic"), "topic", where)
+    if labelled and not topic:
+        raise InputError(f'{where}: no "topic"; the fields are {json.dumps(list(record), ensure_ascii=False)}')
+    also = record.get("also")
+    others = (_topic(other, "also", where) for other in (also if isinstance(also, list) else [also]))
+    identifier = _string(record.get("id"), "id", where) or where
+    return Text(identifier, f"{title} {body}" if title else body, topic or None, tuple(filter(None, others)))
+
+
+def _string(value: Any, field: str, where: str) -> str:
+    if isinstance(value, list | dict):
+        raise InputError(f'{where}: "{field}" must be a single string')
+    if isinstance(value, str):
+        return value
+    return "" if value is None else json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _topic(value: Any, field: str, where: str) -> str:
+    return unicodedata.normalize("NFC", _string(value, field, where)).strip()
+
+
+def _visible(folder: Path) -> list[Path]:
+    return sorted(p for p in folder.iterdir() if not p.name.startswith(".") and p.name.lower() not in _CLUTTER)
+
+
+def _files_under(path: Path) -> Iterator[Path]:
+    if path.is_dir():
+        for entry in _visible(path):
+            yield from _files_under(entry)
+    else:
+        yield path
+
+
+def _read_folder(folder: Path, labelled: bool) -> Iterator[Text]:
+    for entry in _visible(folder):
+        topic = unicodedata.normalize("NFC", entry.name) if entry.is_dir() else None
+        if labelled and topic is None:
+            log.warning("%s is in no topic's folder, and is left out", entry)
+            continue
+        for path in _files_under(entry):
+            if path.suffix.lower() in _JSON_SUFFIXES:
+                yield from (text._replace(topic=text.topic or topic) for text in read_texts(path, labelled=False))
+            else:
+                yield Text(path.relative_to(folder).as_posix(), read_plain(path), topic)

@@ -1,0 +1,103 @@
+"""One input, checked and folded to DKOI, ready for either engine."""
+
+import copy
+import re
+import tempfile
+import weakref
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from pakt.corpus.files import Text, name_of, read_texts
+from pakt.dkoi.fold import WORD_RUN, fold
+from pakt.errors import InputError
+
+# Thai, Lao, Tibetan, Burmese, Khmer, kana and Han.
+_UNSPACED = re.compile(
+    "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]+"
+)
+_BYTES_IN_MEMORY = 8 << 20
+_BYTES_IN_A_BATCH = 1 << 20
+
+
+class Entry(NamedTuple):
+    id: str
+    topic: str | None
+    also: tuple[str, ...]
+    start: int
+    size: int
+    has_words: bool
+
+
+class Corpus:
+    """The texts wait in a temporary file, so they can be read twice and in any order, in little memory."""
+
+    def __init__(self, texts: Iterable[Text], name: str = "the input") -> None:
+        self.name = name
+        self.entries: list[Entry] = []
+        self._store = _Store()
+        start = unspaced = visible = 0
+        for text in texts:
+            visible += len(text.content) - text.content.count(" ")
+            if not text.content.isascii():
+                unspaced += sum(map(len, _UNSPACED.findall(text.content)))
+            folded = fold(text.content)
+            self.entries.append(
+                Entry(text.id, text.topic, text.also, start, len(folded), bool(WORD_RUN.search(folded)))
+            )
+            start += self._store.file.write(folded)
+        if not self.entries:
+            raise InputError(f"{name}: there are no texts")
+        if 2 * unspaced > visible:
+            raise InputError(f"{name}: mostly in a script without spaces between words, which PAKT cannot split")
+
+    @classmethod
+    def read(cls, *paths: Path | str, labelled: bool = True) -> Self:
+        """JSON Lines, folders, or `-`; and plain text, unless every text must be `labelled` with its topic."""
+        texts = (text for path in paths for text in read_texts(Path(path), labelled=labelled))
+        return cls(texts, ", ".join(name_of(Path(path)) for path in paths))
+
+    def __iter__(self) -> Iterator[tuple[Entry, bytes]]:
+        for entry in self.entries:
+            self._store.file.seek(entry.start)
+            yield entry, self._store.file.read(entry.size)
+
+    def batches(self) -> Iterator[tuple[list[Entry], list[bytes]]]:
+        entries: list[Entry] = []
+        texts: list[bytes] = []
+        size = 0
+        for entry, folded in self:
+            if size >= _BYTES_IN_A_BATCH:
+                yield entries, texts
+                entries, texts, size = [], [], 0
+            entries.append(entry)
+            texts.append(folded)
+            size += entry.size
+        yield entries, texts
+
+    @property
+    def topics(self) -> list[str]:
+        """In the order in which they are met."""
+        return list(dict.fromkeys(entry.topic for entry in self.entries if entry.topic is not None))
+
+    def dealt(self) -> Self:
+        """The same texts, with each topic's spread evenly among the others' (rule 12)."""
+        totals = Counter(entry.topic for entry in self.entries)
+        seen: Counter[str | None] = Counter()
+
+        def position(entry: Entry) -> float:
+            seen[entry.topic] += 1
+            return (seen[entry.topic] - 0.5) / totals[entry.topic]
+
+        corpus = copy.copy(self)
+        corpus.entries = sorted(self.entries, key=position)
+        return corpus
+
+
+class _Store:
+    """A temporary file that is closed when the last corpus that uses it goes."""
+
+    def __init__(self) -> None:
+        self.file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
+        weakref.finalize(self, self.file.close)

@@ -1,0 +1,67 @@
+"""What is in a model."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pakt.dkoi.code import decode
+from pakt.reference.arithmetic import MILLION
+from pakt.reference.model import Model
+from pakt.report.text import paragraph, table
+
+_EVICTIONS_SHOWN = 10
+
+
+def summary_json(model: Model) -> dict[str, Any]:
+    lexicon = model.lexicon
+    topics = zip(model.topics, lexicon.topic_texts.tolist(), lexicon.topic_words.tolist(), strict=True)
+    return {
+        "settings": vars(model.settings) | {"antifeatures": len(model.settings.antifeatures)},
+        "topics": [{"name": name, "texts": texts, "words": words} for name, texts, words in topics],
+        "lexicon_size": len(lexicon.words),
+        "evictions": len(lexicon.evictions),
+        "keywords": list(map(decode, model.dictionary.keywords)),
+    }
+
+
+def model_json(model: Model) -> dict[str, Any]:
+    keywords, topics = list(map(decode, model.dictionary.keywords)), model.topics
+    return summary_json(model) | {
+        "antifeatures": list(map(decode, model.settings.antifeatures)),
+        "lexicon": dict(zip(map(decode, model.lexicon.words), model.lexicon.counts.T.tolist(), strict=True)),
+        "weights": [
+            {"word": keywords[k], "pair": [topics[i], topics[j]], "weight": weight / MILLION}
+            for k, i, j, weight in model.dictionary.weights.tolist()
+        ],
+        "history": [
+            {"text": text, "word": decode(word), "dropped": dropped, "highest_worth": worth / MILLION}
+            for text, word, dropped, worth in model.lexicon.evictions
+        ],
+    }
+
+
+def summary_line(model: Model) -> str:
+    lexicon = model.lexicon
+    return (
+        f"{lexicon.topic_texts.sum()} texts in {len(model.topics)} topics; {len(lexicon.words)} words in the lexicon "
+        f"after {len(lexicon.evictions)} evictions; {len(model.dictionary.keywords)} keywords"
+    )
+
+
+def model_lines(model: Model, *, with_lexicon: bool) -> Iterator[str]:
+    settings, lexicon = model.settings, model.lexicon
+    yield summary_line(model)
+    yield (
+        f"criterion {settings.criterion}, {settings.pair_size} keywords a pair, room for {settings.lexicon} words, "
+        f"{settings.quota} evicted at a time, {len(settings.antifeatures)} antifeatures"
+    )
+    yield ""
+    topics = zip(model.topics, lexicon.topic_texts, lexicon.topic_words, strict=True)
+    yield from table([("topic", "texts", "words"), *topics])
+    yield from ("", "Keywords, in DKOI order:", *paragraph(map(decode, model.dictionary.keywords)))
+    if evictions := lexicon.evictions[-_EVICTIONS_SHOWN:]:
+        yield from ("", f"The last {len(evictions)} of {len(lexicon.evictions)} evictions (--json gives all):")
+        rows = [(decode(word), text, dropped, f"{worth / MILLION:.3g}") for text, word, dropped, worth in evictions]
+        yield from table([("new word", "in text", "words dropped", "worth up to"), *rows])
+    if with_lexicon:
+        yield from ("", "The lexicon, oldest first:")
+        yield from table([("word", *model.topics), *zip(map(decode, lexicon.words), *lexicon.counts, strict=True)])

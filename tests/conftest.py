@@ -1,0 +1,40 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+CORPORA = Path(__file__).parents[2] / "shared" / "corpora"
+
+
+@pytest.fixture
+def corpora():
+    """The folder of real corpora, which may not be distributed with the project."""
+    if not CORPORA.is_dir():
+        pytest.skip("the real corpora are not beside the checkout")
+    return CORPORA
+
+
+@pytest.fixture
+def pakt_command(tmp_path):
+    """Runs `pakt` in the test's own folder, and requires the exit status and the absence of a traceback."""
+
+    def run(*arguments, status=0, stdin="", **environment):
+        result = subprocess.run(
+            [sys.executable, "-m", "pakt", *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env=os.environ | environment,
+        )
+        assert result.returncode == status, result.stderr
+        assert "Traceback" not in result.stderr
+        return result
+
+    return run

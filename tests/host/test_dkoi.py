@@ -1,0 +1,44 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pakt.dkoi.code import decode
+from pakt.dkoi.deck import text_cards
+from pakt.dkoi.fold import fold, words_of
+
+
+@pytest.mark.parametrize(
+    ("text", "folded"),
+    [
+        ("Oil, 3.5% (up)!", "OIL, 3.5% (UP)!"),
+        ("Ёлка, объём", "ЕЛКА, ОБЪЕМ"),
+        ("café cafe\u0301 Straße Київ", "CAFE CAFE STRASSE КИIВ"),
+        ("и\u0306од за\u0301мок co\u00adoperate", "ЙОД ЗАМОК COOPERATE"),
+        ("a—b’c😀d£e\tf\u00a0g|h\ufffdi\ud800j\0k", "A B C D E F G H I J K"),
+    ],
+)
+def test_folding(text, folded):
+    assert decode(fold(text)) == folded
+
+
+def test_look_alikes_stay_apart():
+    assert fold("Ъ") == b"\x57"
+    assert not set(fold("ABEKMHOPCTX")) & set(fold("АВЕКМНОРСТХ"))
+
+
+def test_a_word_is_known_by_twelve_characters():
+    assert list(map(decode, words_of(fold("don't Internationalism, internationally")))) == ["DON", "T", "INTERNATIONA"]
+
+
+@given(st.text())
+def test_folding_twice_changes_nothing(text):
+    assert fold(decode(fold(text))) == fold(text)
+
+
+@given(st.lists(st.sampled_from(["//", "/*", "\n", "word", "x" * 79, " "]), max_size=60).map("".join))
+def test_a_text_comes_off_its_cards_unchanged(text):
+    deck = text_cards(fold(text), 3, "// name " * 9)
+    title, *cards = (decode(deck[at : at + 80]) for at in range(0, len(deck), 80))
+    assert len(deck) % 80 == 0
+    assert title.startswith("T3 // NAME")
+    assert all(card[0] == " " for card in cards)
+    assert "".join(card[1:] for card in cards).rstrip() == decode(fold(text)).rstrip()

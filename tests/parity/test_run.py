@@ -1,0 +1,163 @@
+"""`pakt run`, and what it says when something goes wrong."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pakt
+import pytest
+from made_up import EXAM, LEARN, RELEARN, corpus_of, write_jsonl
+from pakt.errors import JobError
+from pakt.resources import PLI
+
+ENDLESS = "learn.pli", "CALL READ_LEXICON;", "AGAIN: GO TO AGAIN;"
+
+
+@pytest.fixture
+def edited(tmp_path):
+    def edit(name, old, new):
+        folder = shutil.copytree(PLI, tmp_path / "edited")
+        source = (folder / name).read_text(encoding="utf-8")
+        assert source.count(old) == 1
+        (folder / name).write_text(source.replace(old, new), encoding="utf-8")
+        return folder
+
+    return edit
+
+
+def kept_log(message):
+    return Path(re.search("The log is kept in (.*)", message)[1]).read_text(encoding="utf-8")
+
+
+def test_the_sample_prints_the_listing_the_exam_and_the_verdict(pakt_command):
+    output = pakt_command("run", "--sample", "ru").stdout
+    for expected in "EXEC PGM=LEARN", "KEYWORDS IN THE DICTIONARY V", "ПРОИСШЕСТВИЯ", "of 8 right", "Parity: exact":
+        assert expected in output
+
+
+def test_json(pakt_command, tmp_path):
+    write_jsonl(tmp_path / "learn.jsonl", [("crude", "The oil, oil"), ("sport", "ball")])
+    exam = [
+        {"id": "right", "topic": "crude", "text": "oil"},
+        {"id": "discrepancy", "topic": "crude", "also": ["sport"], "text": "ball"},
+        {"id": "error", "topic": "never learnt", "text": "ball"},
+        {"id": "silent", "topic": "crude", "text": "the end"},
+        {"id": "unmarked", "text": "oil"},
+    ]
+    (tmp_path / "exam.jsonl").write_text("\n".join(map(json.dumps, exam)))
+    result = json.loads(pakt_command("run", "--train", "learn.jsonl", "--exam", "exam.jsonl", "--json").stdout)
+    assert (result["parity"], result["accuracy"], result["lenient_accuracy"]) == (True, 0.25, 0.5)
+    assert (result["keywords"], result["lexicon_size"], result["evictions"]) == (["BALL", "OIL"], 2, 0)
+    assert [verdict["topic"] for verdict in result["verdicts"]] == ["crude", "sport", "sport", None, "crude"]
+    assert [(step["name"], step["words"]) for step in result["steps"]] == [
+        ("LEARN1", 4),
+        ("SELECT", 0),
+        ("CLASSIFY", 6),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("edit", "named"),
+    [
+        (("learn.pli", "D(W,TOPIC) = 1;", "D(W,TOPIC) = 1 + (WORD = 'BALL');"), "the counts of the word BALL"),
+        (("select.pli", "LG(A) - LG(B);", "LG(A) - LG(B) + 1E0;"), "the weight of the word BALL"),
+        (("classify.pli", "E(I) = BANKED(I);", "E(I) = BANKED(I) + TEXTS_READ;"), "the text t.jsonl:2"),
+    ],
+)
+def test_a_planted_mismatch_is_caught_and_named(pakt_command, tmp_path, edited, edit, named):
+    write_jsonl(tmp_path / "t.jsonl", [("crude", "oil"), ("sport", "ball")])
+    result = pakt_command("run", "--train", "t.jsonl", "--exam", "t.jsonl", "--pli", edited(*edit), "--json", status=1)
+    report = json.loads(result.stdout)
+    assert report["parity"] is False
+    assert named in report["mismatch"]
+    assert named in result.stderr
+
+
+def test_the_worked_example_in_the_docs(pakt_command, tmp_path):
+    page = (PLI.parent / "docs" / "programs.md").read_text(encoding="utf-8")
+    shutil.copytree(PLI, tmp_path / "pli")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    script = re.search("```sh\n(.*?)```", page, re.DOTALL)[1]
+    output = subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, text=True)
+    assert "Parity: not checked" in output
+    assert re.search("Model: .*", output)[0] != re.search("Model: .*", pakt_command("run").stdout)[0]
+
+
+def test_a_kept_job_replays_to_the_same_cards(pakt_command, tmp_path):
+    pakt_command("run", "--keep", "job")
+    punched = (tmp_path / "job" / "punch.deck").read_bytes()
+    hercules = pakt.machine.hercules.find_hercules(pakt.machine.settings.Settings())
+    for _ in range(2):
+        (tmp_path / "job" / "punch.deck").unlink()
+        environment = os.environ | {"HERCULES_RC": "hercules.rc"}
+        command = [hercules, "-d", "-f", "hercules.cnf"]
+        subprocess.run(command, cwd=tmp_path / "job", env=environment, input=b"", capture_output=True, timeout=60)
+        assert (tmp_path / "job" / "punch.deck").read_bytes() == punched != b""
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "message"),
+    [
+        (["four-more.jsonl"], 2, "at most 8 topics, and there are 9 (the ninth is 'd')"),
+        ([RELEARN, "--lexicon", 3641], 2, "at most 3640 words"),
+        ([RELEARN, "--pair-size", 401], 2, "at most 400 keywords"),
+        ([RELEARN, "--hercules", "nowhere/hercules"], 3, "no Hercules at nowhere/hercules"),
+        ([RELEARN, "--deadline", 0.001], 3, "deadline"),
+    ],
+)
+def test_a_failed_retraining_leaves_the_model_alone(pakt_command, tmp_path, options, status, message):
+    write_jsonl(tmp_path / "four-more.jsonl", [(topic, "word") for topic in "abcd"])
+    pakt.save_model(pakt.train([pakt.Corpus.read(LEARN)], pakt.Settings()), tmp_path / "m")
+    before = (tmp_path / "m").read_bytes()
+    assert message in pakt_command("retrain", *options, "--model", "m", "--engine", "hercules", status=status).stderr
+    assert (tmp_path / "m").read_bytes() == before
+
+
+def test_a_dictionary_too_large_for_the_machine():
+    texts = corpus_of([(topic, " ".join(f"{topic}{n}" for n in range(2000))) for topic in "ab"])
+    model = pakt.train([texts], pakt.Settings(lexicon=4000, pair_size=4000))
+    with pytest.raises(JobError, match=r"MORE THAN \d+ KEYWORDS"):
+        pakt.classify(model, pakt.Corpus.read(EXAM), pakt.Machine())
+
+
+def test_an_abend(pakt_command, edited):
+    folder = edited("select.pli", "PP = ADDR(POOL);", "PP = NULL;")
+    message = pakt_command("run", "--pli", folder, status=3).stderr
+    assert re.search("step SELECT .* S0C", message)
+    assert "PAKT: LEARNING" in kept_log(message)
+
+
+def test_programs_that_punch_nothing(pakt_command, edited):
+    folder = edited("classify.pli", "CALL DECIDE;", "")
+    assert "did not punch" in pakt_command("run", "--pli", folder, "--no-parity", status=3).stderr
+
+
+def test_a_hang(pakt_command, edited):
+    message = pakt_command("run", "--pli", edited(*ENDLESS), "--deadline", 1, status=3).stderr
+    assert "deadline of 1 s" in message
+    assert kept_log(message)
+
+
+def test_ctrl_c_leaves_no_emulator_running(edited):
+    def emulator_of(parent):
+        table = subprocess.check_output(["ps", "-A", "-o", "ppid=,pid=,comm="], text=True)
+        return re.search(rf"^ *{parent} +(\d+) .*hercules", table, re.MULTILINE)
+
+    command = [sys.executable, "-m", "pakt", "run", "--pli", edited(*ENDLESS), "--deadline", "60"]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as host:
+        while not (emulator := emulator_of(host.pid)):
+            assert host.poll() is None
+            time.sleep(0.05)
+        host.send_signal(signal.SIGINT)
+        assert "Traceback" not in host.communicate(timeout=20)[1]
+    assert host.returncode == 130
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(emulator[1]), 0)

@@ -37,7 +37,7 @@ def kept_log(message):
 
 def test_the_sample_prints_the_listing_the_exam_and_the_verdict(pakt_command):
     output = pakt_command("run", "--sample", "ru").stdout
-    for expected in "EXEC PGM=LEARN", "KEYWORDS IN THE DICTIONARY V", "ПРОИСШЕСТВИЯ", "of 8 right", "Parity: exact":
+    for expected in "EXEC PGM=LEARN", "KEYWORDS IN V", "ПРОИСШЕСТВИЯ", "of 8 right", "Parity: exact":
         assert expected in output
 
 

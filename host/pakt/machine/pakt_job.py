@@ -97,7 +97,7 @@ def _check_steps(result: JobResult) -> None:
     result.check()
     for step in result.steps:
         if step.return_code:
-            lines = (decode(record[1:]) for record in result.sysout(step.name)[-1:])
+            lines = (decode(record[1:]) for record in result.sysout(step.name, "LISTING")[-1:])
             reasons = [line.removeprefix(_COMPLAINT) for line in lines if line.startswith(_COMPLAINT)] + step.messages
             raise result.failure(" ".join([f"step {step.name} ended with code {step.return_code}.", *reasons]))
 

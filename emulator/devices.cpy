@@ -208,6 +208,9 @@ NEXTCARD L     7,CARDNEXT
          BZ    IOERROR
 CARDSIN  S     9,=A(CARDCCWS+8)
          MH    9,=H'10'
+         L     7,CVTFED
+         AR    7,9
+         ST    7,CVTFED
          L     7,=A(CARDBUF)
          AR    9,7
          ST    7,CARDNEXT
@@ -367,8 +370,6 @@ COUNT    DS    D
 NEXTCNT  DS    D
 SEEKADDR DC    4H'0'
 WRITECMD DC    0F'0',X'01000000'
-CARDNEXT DC    A(0)
-CARDSEND DC    A(0)
 HOPPER   DC    X'00'              1 once it is empty
 SENSED   DS    X
 DELIMIT  DC    C'/*'

@@ -194,7 +194,7 @@ SETKEY   C     3,LIMIT
          LA    0,X'08'
 KEYKNOWN SSK   0,3
          BXLE  3,4,SETKEY
-         LA    6,CVTPGM
+         L     6,=A(CVTPGM)
          BAL   11,LOAD
          L     1,=A(REGION)
          MVC   HDRPARM-HDR(L'HDRPARM,1),CVTPARM
@@ -278,7 +278,7 @@ OPEN     ST    0,CLOSER
          BAL   14,OWNED
          USING DCB,3
          LA    2,1
-         LA    6,CVTDD
+         L     6,=A(CVTDD)
 FINDDD   LA    1,1
          C     2,CVTDDS
          BH    RETURN1
@@ -289,10 +289,18 @@ FINDDD   LA    1,1
          B     FINDDD
 FOUNDDD  LA    1,2
          LH    8,DCBLRECL
-         LH    9,DCBBLKSI
-         TM    DCBFLAGS,DCBOUT
+         LTR   8,8
+         BP    ASKBLK
+         LH    8,DDJCLREC
+ASKBLK   LH    9,DCBBLKSI
+         LTR   9,9
+         BP    ASKED
+         LH    9,DDJCLBLK
+ASKED    TM    DCBFLAGS,DCBOUT
          BO    OPENOUT
-         CLI   DDUSE,C'O'
+         CLI   DDUSE,C'A'
+         BE    RETURN1
+         CLI   DDUSE,C'B'
          BE    RETURN1
          CLI   DDKIND+1,READER
          BE    SAMELEN
@@ -316,14 +324,18 @@ CHOOSE   LTR   8,8
          TM    DCBFLAGS,DCBASA
          BZ    HAVELEN
          LA    8,121
-HAVELEN  LH    7,DDWIDTH
-         CLI   DDASA,C'A'
-         BE    CONTROL
-         TM    DCBFLAGS,DCBASA
-         BZ    FITS
-CONTROL  CH    7,=H'132'          a printer's line, after the control
+HAVELEN  LA    7,80
+         CLI   DDUSE,C'B'
+         BE    FITS
+         LH    7,=Y(TRACKLEN)
+         CLI   DDUSE,C'A'
          BNE   FITS
          LA    7,133
+         CLI   DDASA,C'A'
+         BE    FITS
+         TM    DCBFLAGS,DCBASA
+         BO    FITS
+         LA    7,132
 FITS     CR    8,7
          BH    RETURN1
          LTR   5,9
@@ -366,7 +378,7 @@ ENTRY    LR    6,2
          CL    6,CVTDDS
          BNL   BADFILE
          MH    6,=Y(DDLEN)
-         LA    6,CVTDD(6)
+         A     6,=A(CVTDD)
          BR    14
 BADFILE  LA    1,X'001'
          B     ABEND
@@ -431,8 +443,8 @@ ROLLDD   DC    0F'0',(DDEXTENT-DD)X'00',Y(ROLLOUT_TRACK,ROLLOUT_TRACKS)
          DC    H'1'
          ORG   ,
 *
-* What job control and the supervisor tell each other; cvt.inc is the
-* same in PL/I. Address 16 points to it.
+* What job control and the supervisor tell each other; jobctl/tables.inc
+* has the same in PL/I. Address 16 points to it.
 CVT      DS    0D
          DC    A(REGION,STORAGE)
 CVTLIMIT DS    A                  where the step's region ends
@@ -445,11 +457,14 @@ CVTSPEND DS    F                  and the track after the last
 CVTDECK  DS    F                  the deck that the reader stands in
 CVTDDS   DS    F                  the step's number of DDs
 CVTFULL  DS    F                  the number of the DD that ran out of space
+CVTFED   DC    F'0'               bytes that the reader has given
+CARDNEXT DC    A(0)               those from here
+CARDSEND DC    A(0)               to here are still in the buffer
 CVTPARM  DS    CL104
 CVTPGM   DS    XL(DDLEN)
 CVTDD    EQU   *
 *
 * The DD entries and the reader's buffer fill the room up to the region.
-CARDCCWS EQU   CVTDD+MAXDDS*DDLEN
+CARDCCWS EQU   CVT+(CVTDD-CVT+MAXDDS*DDLEN+7)/8*8
 CARDS    EQU   (REGION-(CARDCCWS-NUCLEUS)-8)/88
 CARDBUF  EQU   CARDCCWS+8*CARDS+8

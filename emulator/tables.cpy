@@ -6,7 +6,8 @@ HDREND   DS    A
          DS    F
 HDRPARM  DS    CL104
 *
-* A DD entry: a file as the supervisor sees it. entry.inc is the same.
+* A DD entry: a file as the supervisor sees it. jobctl/tables.inc has the
+* same in PL/I.
 DD       DSECT
 DDNAME   DS    CL8
 DDBYTES  DS    F                  written so far
@@ -19,14 +20,14 @@ PRINTER  EQU   3
 PUNCH    EQU   4
 DDLRECL  DS    H
 DDBLKSI  DS    H
-DDWIDTH  DS    H                  the longest record that it can take
+DDJCLREC DS    H                  these two as the DD statement has them
+DDJCLBLK DS    H
 DDSECOND DS    H                  tracks in a secondary extent
-DDDECK   DS    H                  which deck in the reader; 0 once read
 DDASA    DS    C                  A: records start with carriage control
-DDUSE    DS    C                  I: input only, O: output only
+DDUSE    DS    C                  I: input only; SYSOUT: A or B
 DDMOD    DS    C                  M: output goes after what is there
 DDWRITTN DS    C                  W: it was opened for output
-         DS    H
+DDDECK   DS    H                  which deck in the reader; 0 once read
 DDEXTS   DS    H
 DDEXTENT DS    32H                first track and number of tracks
 DDLEN    EQU   *-DD

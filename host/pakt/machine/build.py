@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -31,20 +32,24 @@ def build_program(
 ) -> LoadModule:
     """`sources` are PL/I, or assembler if named *.asm."""
     settings = settings or Settings()
-    folders = [*(source.parent for source in sources), *map(Path, options.include_dirs if options else ())]
+    folders = dict.fromkeys([*(source.parent for source in sources), *(options.include_dirs if options else ())])
     try:
-        inputs = named_contents([*sources, *(path for folder in folders for path in sorted(folder.glob("*.inc")))])
+        inputs = [
+            *named_contents(sources),
+            b"",
+            *named_contents(path for folder in folders for path in _members(folder)),
+        ]
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from None
     return cached(
         settings.cache,
         [repr(options).encode(), *inputs],
-        lambda: link_program([_translate(source, options) for source in sources], settings),
+        lambda: link_program(_translate(sources, options), settings),
     )
 
 
 def link_program(modules: Sequence[ObjectModule], settings: Settings) -> LoadModule:
-    library = cached(settings.cache, [b"library"], lambda: list(map(_translate, _sources(EMULATOR / "library"))))
+    library = cached(settings.cache, [b"library"], _library)
     return link(modules, library, "IHEMAIN", layout.ORIGIN)
 
 
@@ -71,11 +76,20 @@ def _sources(folder: Path) -> list[Path]:
     return sorted([*folder.glob("*.pli"), *folder.glob("*.asm")])
 
 
-def _translate(source: Path, options: Options | None = None) -> ObjectModule:
-    if source.suffix == ".asm":
-        assembly = source.read_text(encoding="utf-8")
-    else:
-        from pakt.toolchain import pli  # a job whose programs are in the cache never loads the compiler
+def _members(folder: Path) -> list[Path]:
+    """All that %INCLUDE could read there."""
+    members = (path for path in folder.glob("*.*") if path.suffix.lower() in (".inc", ".pli"))
+    return sorted(path for path in members if path.is_file() and os.access(path, os.R_OK))
 
-        assembly = pli.compile_file(source, options or pli.Options()).assembly
-    return replace(assemble(assembly, source.name), lines=[], labels={})
+
+def _library() -> list[ObjectModule]:
+    return [module for source in _sources(EMULATOR / "library") for module in _translate([source])]
+
+
+def _translate(sources: Sequence[Path], options: Options | None = None) -> list[ObjectModule]:
+    from pakt.toolchain import pli  # a job whose programs are in the cache never loads the compiler
+
+    compiled = iter(pli.compile_together([path for path in sources if path.suffix != ".asm"], options or pli.Options()))
+    texts = (path.read_text(encoding="utf-8") if path.suffix == ".asm" else next(compiled).assembly for path in sources)
+    modules = (assemble(text, path.name) for text, path in zip(texts, sources, strict=True))
+    return [replace(module, lines=[], labels={}) for module in modules]

@@ -1,5 +1,7 @@
 """The 2314 volume: dasdload writes it, and this reads its VTOC and data sets back."""
 
+import mmap
+import re
 import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -15,13 +17,17 @@ from pakt.toolchain.objects import LoadModule
 IMAGE = "volume.2314"
 DEFAULT_SERIAL = "PAKT01"
 TRACK_CAPACITY = 7294
+SERIAL = re.compile(r"[A-Z0-9][A-Z0-9$#@]{0,5}")
+DATA_SET_NAME = re.compile(r"(?=.{1,44}$)[A-Z$#@][A-Z0-9$#@-]{0,7}(\.[A-Z$#@][A-Z0-9$#@-]{0,7})*")
 
-_HEADS, _TRACKS, _CYLINDERS = 20, 4000, 203
+_HEADS, _TRACKS = 20, 4000
 _FILE_HEADER, _TRACK_SLOT = 512, 7680
 _SIGNATURE = b"CKD_P370" + struct.pack("<IIB", _HEADS, _TRACK_SLOT, 0x14)
 _RECORD_FORMATS = {0x80: "F", 0x90: "FB", 0x84: "FA", 0x94: "FBA"}
 _SEQUENTIAL = 0x40
 _CYLINDER_UNITS = 0xC0
+_FORMAT_1 = 0xF1
+_FORMAT, _EXTENT_COUNT, _RECORD_FORMAT, _LAST_BLOCK, _EXTENTS = 44, 59, 84, 98, 105  # offsets in a DSCB
 
 
 @dataclass(frozen=True)
@@ -67,15 +73,24 @@ def write_image(shop: Workshop, system: System, serial: str, data_sets: Iterable
     _check_room(everything)
     for number, data_set in enumerate(everything):
         (shop.folder / f"{number}.seq").write_bytes(data_set.data)
-        control.append(
-            f"{data_set.name} {f'SEQ {number}.seq' if data_set.data else 'EMPTY'} "
-            f"TRK {data_set.tracks} {data_set.secondary} 0 "
-            f"PS {data_set.record_format} {data_set.record_length} {data_set.block_size}"
-        )
+        source = f"SEQ {number}.seq" if data_set.data else "EMPTY"
+        space = f"TRK {data_set.tracks} {data_set.secondary} 0"
+        # The leading blank keeps a name that starts with # from being a comment.
+        control.append(f" {data_set.name} {source} {space} PS FB {data_set.record_length} {data_set.block_size}")
     (shop.folder / "volume.ctl").write_text("\n".join(control) + "\n", encoding="ascii")
-    (shop.folder / IMAGE).unlink(missing_ok=True)
     shop.utility("dasdload", "-a", "volume.ctl", IMAGE, "0")
+    _finish_labels(shop.folder / IMAGE, everything)
     return shop.folder / IMAGE
+
+
+def _finish_labels(path: Path, data_sets: list[DataSet]) -> None:
+    """dasdload cannot load records with carriage control, and it counts the end-of-file record as the last block."""
+    codes = {name: code for code, name in _RECORD_FORMATS.items()}
+    with path.open("r+b") as file, mmap.mmap(file.fileno(), 0) as image:
+        labels = [place for place in _vtoc(image).values() if image[place.start + _FORMAT] == _FORMAT_1]
+        for label, data_set in zip(labels, data_sets, strict=True):
+            image[label.start + _RECORD_FORMAT] = codes[data_set.record_format]
+            image[label.start + _LAST_BLOCK + 2] -= 1
 
 
 def _check_room(data_sets: list[DataSet]) -> None:
@@ -98,40 +113,53 @@ def _text_cards(image: bytes) -> Iterator[bytes]:
 def read_image(path: Path) -> Volume:
     try:
         with path.open("rb") as file:
-            image = file.read(_FILE_HEADER + _CYLINDERS * _HEADS * _TRACK_SLOT)
+            if file.read(len(_SIGNATURE)) != _SIGNATURE:
+                raise InputError(f"{path} is not the uncompressed image of a 2314 volume")
+            with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as image:
+                return _volume(image)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
-    if not image.startswith(_SIGNATURE):
-        raise InputError(f"{path} is not the uncompressed image of a 2314 volume")
-    try:
-        label = _records(image, 0)[2]
-        first = _track(label[15:19])
-        vtoc = _extent(_records(image, first)[0][105:115])
-        blocks = {(track, n): dscb for track in vtoc for n, dscb in enumerate(_records(image, track), 1)}
-        found = [dscb for dscb in blocks.values() if dscb[44] == 0xF1 and not dscb.startswith(encode_program("SYS1."))]
-        return Volume(decode_program(label[8:14]).strip(), tuple(_data_set(image, dscb, blocks) for dscb in found))
     except (LookupError, struct.error):
         raise InputError(f"{path} is damaged: its label, its VTOC or a data set cannot be read") from None
 
 
-def _data_set(image: bytes, dscb: bytes, vtoc: dict[tuple[int, int], bytes]) -> DataSet:
+def _volume(image: mmap.mmap) -> Volume:
+    serial = decode_program(image[_records(image, 0)[2]][8:14]).strip()
+    if not SERIAL.fullmatch(serial):
+        raise InputError(f"the volume's serial {serial!r} is not valid")
+    vtoc = {address: image[place] for address, place in _vtoc(image).items()}
+    labels = [dscb for dscb in vtoc.values() if dscb[_FORMAT] == _FORMAT_1]
+    own = tuple(map(encode_program, ("SYS1.JOBCTL ", "SYS1.ROLLOUT ", layout.SYSTEM_LIBRARY)))
+    return Volume(serial, tuple(_data_set(image, dscb, vtoc) for dscb in labels if not dscb.startswith(own)))
+
+
+def _vtoc(image: mmap.mmap) -> dict[tuple[int, int], slice]:
+    """Where each DSCB is in the image, by track and record number."""
+    volume_label = image[_records(image, 0)[2]]
+    format_4 = image[_records(image, _track(volume_label[15:19]))[0]]
+    tracks = _extent(format_4[_EXTENTS : _EXTENTS + 10])
+    return {(track, number): place for track in tracks for number, place in enumerate(_records(image, track), 1)}
+
+
+def _data_set(image: mmap.mmap, dscb: bytes, vtoc: dict[tuple[int, int], bytes]) -> DataSet:
     name = decode_program(dscb[:44]).strip()
     organisation, record_format, block_size, record_length, key_length = struct.unpack_from(">BxBxHHB", dscb, 82)
+    if not DATA_SET_NAME.fullmatch(name):
+        raise InputError(f"the volume holds {name!r}, which is not a valid data set name")
     if organisation != _SEQUENTIAL or record_format not in _RECORD_FORMATS or key_length:
         raise InputError(f"the volume holds {name}, which is not a sequential data set of fixed-length records")
-    extents = dscb[105:135]
-    if dscb[59] > 3:
-        more = vtoc[_track(dscb[135:139]), dscb[139]]
-        extents += more[4:44] + more[45:135]
-    tracks = [track for at in range(0, 10 * dscb[59], 10) for track in _extent(extents[at : at + 10])]
-    last_track, last_record = struct.unpack_from(">HB", dscb, 98)
+    extents = dscb[_EXTENTS:135]
+    if dscb[_EXTENT_COUNT] > 3:
+        format_3 = vtoc[_track(dscb[135:139]), dscb[139]]
+        extents += format_3[4:44] + format_3[45:135]
+    tracks = [track for at in range(0, 10 * dscb[_EXTENT_COUNT], 10) for track in _extent(extents[at : at + 10])]
+    last_track, last_record = struct.unpack_from(">HB", dscb, _LAST_BLOCK)
     blocks = [block for track in tracks[:last_track] for block in _records(image, track)]
     if last_record:
         blocks += _records(image, tracks[last_track])[:last_record]
+    data = b"".join(image[block] for block in blocks)
     secondary = int.from_bytes(dscb[95:98]) * (_HEADS if dscb[94] & _CYLINDER_UNITS == _CYLINDER_UNITS else 1)
-    return DataSet(
-        name, _RECORD_FORMATS[record_format], record_length, block_size, b"".join(blocks), len(tracks), secondary
-    )
+    return DataSet(name, _RECORD_FORMATS[record_format], record_length, block_size, data, len(tracks), secondary)
 
 
 def _track(address: bytes) -> int:
@@ -139,16 +167,16 @@ def _track(address: bytes) -> int:
 
 
 def _extent(descriptor: bytes) -> range:
-    return range(_track(descriptor[2:6]), _track(descriptor[6:10]) + 1)
+    return range(_track(descriptor[2:6]), min(_track(descriptor[6:10]) + 1, _TRACKS))
 
 
-def _records(image: bytes, track: int) -> list[bytes]:
-    """The key and data of each record after record 0."""
+def _records(image: mmap.mmap, track: int) -> list[slice]:
+    """Where the key and data of each record after record 0 are."""
     start = _FILE_HEADER + track * _TRACK_SLOT
     slot = image[start : start + _TRACK_SLOT]
     records, at = [], 5
     while slot[at : at + 8] != b"\xff" * 8:
         key_length, data_length = struct.unpack_from(">BH", slot, at + 5)
-        records.append(slot[at + 8 : at + 8 + key_length + data_length])
         at += 8 + key_length + data_length
+        records.append(slice(start + at - key_length - data_length, start + at))
     return records[1:]

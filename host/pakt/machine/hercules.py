@@ -20,8 +20,8 @@ LOG = "hercules.log"
 
 # Its input closes when the host dies, however that happens; it then ends its own process group.
 _WATCHDOG = 'read -r _; rm -rf -- "$0"; kill -s KILL 0'
-# 3.13 gives the PSW on the line after the message, and 4.x on the same line.
-_WAIT = re.compile(r"(?:HHCCP011I|HHC00809I)[^\n]*?(?:\n(?:[^\n]*\n)??\s*PSW=)?[0-9A-F]{8} ?[0-9A-F]{2}([0-9A-F]{6})\b")
+# 4.x gives the PSW on the line of the message; 3.13 later, perhaps after another thread's lines.
+_WAIT = re.compile(r"(?:HHC00809I[^\n]*? |HHCCP011I.*?PSW=)0002[0-9A-F]{4} ?[0-9A-F]{2}([0-9A-F]{6})", re.DOTALL)
 
 
 def installed_folder(settings: Settings) -> Path:

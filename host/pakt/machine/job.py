@@ -20,7 +20,6 @@ READER, PUNCH, PRINTER = "reader.deck", "punch.deck", "printer.txt"
 LISTING, LINK_MAP = "listing.txt", "linkmap.txt"
 
 _KEPT = (hercules.CONFIGURATION, hercules.SCRIPT, disk.IMAGE, READER, LINK_MAP, hercules.LOG, PUNCH, PRINTER, LISTING)
-_FINISHED = 0xE0D
 _WAIT_CODES = {0xBAD: "job control or the supervisor failed", 0xE10: "a device failed", 0xE20: "a machine check"}
 _VERSION = re.compile(r"Hercules [Vv]ersion (\S+)")
 
@@ -60,7 +59,7 @@ def run_job(
         if keep:
             (shop.folder / LISTING).write_text(result.listing, encoding="utf-8")
             _keep(shop.folder, keep, _KEPT[5:])
-        if hercules.wait_code(log) != _FINISHED:
+        if not (in_time and result.finished):
             raise result.failure(_why_unfinished(log) if in_time else _overdue(result, seconds), log)
         if volume:
             save_image(image, volume)

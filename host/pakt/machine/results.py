@@ -82,6 +82,10 @@ class JobResult:
                 self.steps[-1].messages.append(text[1:])
 
     @property
+    def finished(self) -> bool:
+        return self.log[-1:] == ["0IEF429I END OF THE DECK"]
+
+    @property
     def listing(self) -> str:
         return plain_text(map(decode_program, self.printed))
 

@@ -374,4 +374,4 @@ HOPPER   DC    X'00'              1 once it is empty
 SENSED   DS    X
 DELIMIT  DC    C'/*'
 MOTIONS  DC    C'1',X'8B',C'0',X'13',C'-',X'1B',C'+',X'03',C' ',X'0B'
-GRAPHICS DC    64C' ',192AL1(*-GRAPHICS)
+GRAPHICS DC    64C' ',191AL1(*-GRAPHICS),C' '

@@ -41,6 +41,10 @@ class DataSet:
     secondary: int = 0
 
     @property
+    def records(self) -> int:
+        return len(self.data) // (self.record_length or 1)
+
+    @property
     def tracks(self) -> int:
         size = self.block_size or 1
         per_track = 1 + (TRACK_CAPACITY - size) // (101 + size * 2137 // 2048)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 
+from pakt.dkoi.records import CARD, split_records
 from pakt.errors import InputError
 from pakt.machine import disk, hercules, layout
 from pakt.machine.build import build_system
@@ -15,7 +16,8 @@ from pakt.machine.volume import mounted, save_image
 from pakt.resources import EMULATOR
 from pakt.toolchain.objects import LoadModule
 
-CARD = 80
+__all__ = ["CARD", "run_job"]
+
 READER, PUNCH, PRINTER = "reader.deck", "punch.deck", "printer.txt"
 LISTING, LINK_MAP = "listing.txt", "linkmap.txt"
 
@@ -80,7 +82,7 @@ def _collect(folder: Path, log: str, settings: Settings) -> JobResult:
     version = _VERSION.search(log)
     return JobResult(
         printed=list(printed_records(paper.decode("latin-1"))),
-        punched=[stack[at : at + CARD] for at in range(0, len(stack), CARD)],
+        punched=split_records(stack),
         hercules_version=version[1] if version else "unknown",
         logs=settings.cache / "logs",
     )

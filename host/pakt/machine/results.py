@@ -21,6 +21,7 @@ _ENDED = re.compile(r"IEF142I .* COND CODE (\d+)")
 _ABENDED = re.compile(r"IEF450I .* ABEND (S\w{3}) - (.*)")
 _STORAGE = re.compile(r"IEF374I .* STORAGE (\d+)")
 _SYSOUT = re.compile(r"IEF380I (\S+) (\S+) (\S+) - SYSOUT, (\d+) LINES")
+_DISPOSITION = re.compile(r"IEF285I +(\S+) +(KEPT|CATALOGED|DELETED)")
 _JCL_ERROR = re.compile(r"IEF6\d\dI CARD \d+: .*")
 
 
@@ -84,6 +85,11 @@ class JobResult:
     @property
     def finished(self) -> bool:
         return self.log[-1:] == ["0IEF429I END OF THE DECK"]
+
+    @property
+    def kept_data_sets(self) -> list[str]:
+        outcomes = {match[1]: match[2] for line in self.log if (match := _DISPOSITION.match(line, 1))}
+        return [name for name, outcome in outcomes.items() if outcome != "DELETED"]
 
     @property
     def listing(self) -> str:

@@ -4,6 +4,7 @@ import math
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, Self
 
 from pakt.errors import InputError
 
@@ -39,6 +40,11 @@ class Settings:
     def __post_init__(self) -> None:
         if self.deadline is not None and not 0 < self.deadline < math.inf:
             raise InputError(f"the deadline must be a number of seconds above 0, not {self.deadline:g}")
+
+    @classmethod
+    def given(cls, **options: Any) -> Self:
+        """Those options that are not None, over the defaults."""
+        return cls(**{name: value for name, value in options.items() if value is not None})
 
     def seconds_for(self, cards: int) -> float:
         """The default deadline grows with the deck."""

@@ -1,0 +1,48 @@
+"""Text files as fixed-length records, such as cards, and back."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from pakt.dkoi.code import CHARACTERS, decode_program, encode_program
+from pakt.errors import InputError
+
+CARD = 80
+
+_GRAPHICS = "".join(character for character in CHARACTERS if unicodedata.category(character) != "Cc") + "|¬"
+_NOT_GRAPHIC = re.compile(f"[^{re.escape(_GRAPHICS)}]")
+
+
+def read_lines(path: Path) -> list[str]:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}:{line}: the file is not UTF-8 text") from None
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def read_records(path: Path, length: int = CARD) -> list[bytes]:
+    """A record for each line."""
+    return [to_record(line, f"{path}:{number}", length) for number, line in enumerate(read_lines(path), 1)]
+
+
+def to_record(line: str, where: str, length: int = CARD) -> bytes:
+    text = unicodedata.normalize("NFC", line).expandtabs().rstrip(" ")
+    if stranger := _NOT_GRAPHIC.search(text):
+        raise InputError(f"{where}: the machine's code, DKOI, has no sign {stranger[0]!r}")
+    if len(text) > length:
+        holder = "a card has" if length == CARD else "a record has"
+        raise InputError(f"{where}: this line has {len(text)} characters, and {holder} {length} columns")
+    return encode_program(text.ljust(length))
+
+
+def to_line(record: bytes) -> str:
+    """A byte that is no sign of DKOI becomes U+FFFD."""
+    return _NOT_GRAPHIC.sub("\ufffd", decode_program(record).rstrip(" "))
+
+
+def split_records(data: bytes, length: int = CARD) -> list[bytes]:
+    return [data[at : at + length] for at in range(0, len(data), length)]

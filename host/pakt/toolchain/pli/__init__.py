@@ -7,17 +7,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pakt.toolchain.pli.check import tree
+from pakt.toolchain.pli.check.separate import disagreements
 from pakt.toolchain.pli.check.statements import check
 from pakt.toolchain.pli.diagnostics import CompileError, Diagnostics, Position, SourceError
 from pakt.toolchain.pli.generate import generate
 from pakt.toolchain.pli.generate.pages import Line
+from pakt.toolchain.pli.ir.model import Object
 from pakt.toolchain.pli.lower.calls import LIBRARY_PREFIX
 from pakt.toolchain.pli.lower.statements import lower
 from pakt.toolchain.pli.optimise import prepare
 from pakt.toolchain.pli.parse.lexer import Lexer
 from pakt.toolchain.pli.parse.statements import parse
 
-__all__ = ["Compilation", "CompileError", "Options", "compile_file"]
+__all__ = ["Compilation", "CompileError", "Options", "compile_file", "compile_together"]
 
 # Every stage recurses over the program's nesting, and some over its length.
 _DEEPEST_RECURSION = 20_000
@@ -36,6 +38,7 @@ class Compilation:
     program: tree.Program
     sources: dict[str, list[str]]
     lines: list[Line]
+    storage: list[tuple[Object, str, str]]
 
     @property
     def assembly(self) -> str:
@@ -51,7 +54,20 @@ def compile_file(path: Path, options: Options = Options()) -> Compilation:  # no
         unit = lower(program)
         prepare(unit, options.optimise)
         lines = generate(unit, is_library=program.procedures[0].name.startswith(LIBRARY_PREFIX))
-    return Compilation(program, lexer.sources, lines)
+    return Compilation(program, lexer.sources, lines, unit.declared)
+
+
+def compile_together(paths: Sequence[Path], options: Options) -> list[Compilation]:
+    """Compiles each file alone, then holds their calls and EXTERNAL data against one another."""
+    compilations, errors = [], []
+    for path in paths:
+        try:
+            compilations.append(compile_file(path, options))
+        except CompileError as failure:
+            errors += failure.errors
+    if errors := errors or disagreements([compilation.program for compilation in compilations]):
+        raise CompileError(errors)
+    return compilations
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pakt.toolchain.pli.check import tree
 from pakt.toolchain.pli.check.aggregates import shape_of
 from pakt.toolchain.pli.check.conversions import convert
-from pakt.toolchain.pli.check.layout import count_of, same_bounds, same_mapping
+from pakt.toolchain.pli.check.layout import same_bounds, same_mapping
 from pakt.toolchain.pli.check.symbols import Entry, Procedure, Variable
 from pakt.toolchain.pli.check.tree import Expression, Passing, Reference
 from pakt.toolchain.pli.check.types import NOTHING, Fixed, Float, String, Type, default_type, size_of
@@ -89,10 +89,8 @@ def check_against(made: tree.Call, procedure: Procedure) -> None:
             copy = (Passing.PLACE, tree.Temporary(parameter.type, place))
             made.arguments[number] = copy if is_varying else (Passing.TEXT, place)
         elif not _suits(place, parameter, exactly=False):
-            given = (
-                _descriptor_text(place.variable, len(place.subscripts)) if isinstance(place, Reference) else place.type
-            )
-            wanted = _descriptor_text(parameter)
+            given = place.variable.attributes(len(place.subscripts)) if isinstance(place, Reference) else place.type
+            wanted = parameter.attributes()
             raise Misuse(f"argument {number + 1} is {given}, but {parameter.name} in {name} is {wanted}; {advice}")
 
 
@@ -102,11 +100,6 @@ def _is_other_kind_of_string(place: Expression, parameter: Variable) -> bool:
     if not isinstance(given, String) or not isinstance(wanted, String) or shape_of(place) or parameter.dimensions:
         return False
     return not given.bits and wanted.length is None and given.varying != wanted.varying
-
-
-def _descriptor_text(variable: Variable, subscripts: int = 0) -> str:
-    bounds = [f"{each.lower}:{each.upper}" if count_of(each) else "*" for each in variable.dimensions[subscripts:]]
-    return (f"({','.join(bounds)}) " if bounds else "") + str(variable.type)
 
 
 def _entry_attributes(procedure: Procedure) -> str:

@@ -14,7 +14,7 @@ from pakt.toolchain.pli.check.attributes import (
     result_type,
 )
 from pakt.toolchain.pli.check.defined import define_on
-from pakt.toolchain.pli.check.layout import lay_out, require_ibm_mapping, same_bounds, same_mapping
+from pakt.toolchain.pli.check.layout import lay_out, require_ibm_mapping, same_shape
 from pakt.toolchain.pli.check.symbols import Block, Builtin, Entry, Label, Procedure, Refused, Storage, Variable
 from pakt.toolchain.pli.check.types import FILE, NOTHING, POINTER, STRUCTURE, String, Type, default_type
 from pakt.toolchain.pli.diagnostics import Diagnostics, Misuse, Position, SourceError, located, outside_subset
@@ -220,7 +220,7 @@ class _Declarer:
     def _share(self, variable: Variable) -> None:
         check_external_name(variable.name)
         first = self.result.program.externals.setdefault(variable.name, variable)
-        if not same_mapping(first, variable) or not same_bounds(first.dimensions, variable.dimensions):
+        if not same_shape(first, variable):
             raise Misuse(f"the EXTERNAL name {variable.name} is declared elsewhere with other attributes")
         if first.type == FILE:
             first.file_attributes |= variable.file_attributes

@@ -67,10 +67,11 @@ def same_mapping(first: Variable, second: Variable) -> bool:
     """Whether an element of one is laid out as an element of the other."""
     if first.type != second.type or len(first.members) != len(second.members):
         return False
-    return all(
-        same_mapping(left, right) and same_bounds(left.own_dimensions, right.own_dimensions)
-        for left, right in zip(first.members, second.members, strict=True)
-    )
+    return all(map(same_shape, first.members, second.members))
+
+
+def same_shape(first: Variable, second: Variable) -> bool:
+    return same_mapping(first, second) and same_bounds(first.own_dimensions, second.own_dimensions)
 
 
 def same_bounds(first: list[Dimension], second: list[Dimension]) -> bool:

@@ -77,6 +77,12 @@ class Variable:
     def path(self) -> list[str]:
         return [*(self.parent.path if self.parent else []), self.name]
 
+    def attributes(self, subscripts: int = 0) -> str:
+        """Of the variable, or of what some subscripts select from it."""
+        dimensions = self.dimensions[subscripts:]
+        bounds = [f"{each.lower}:{each.upper}" if isinstance(each.upper, int) else "*" for each in dimensions]
+        return (f"({','.join(bounds)}) " if bounds else "") + str(self.type)
+
     def family(self) -> Iterator[Variable]:
         yield self
         for member in self.members:

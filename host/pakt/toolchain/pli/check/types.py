@@ -71,7 +71,7 @@ LONG_FLOAT = Float(53)
 TRUTH = String(1, bits=True)
 POINTER = Opaque("POINTER")
 FILE = Opaque("FILE")
-STRUCTURE = Opaque("a structure")
+STRUCTURE = Opaque("STRUCTURE")
 NOTHING = Opaque("nothing")
 
 

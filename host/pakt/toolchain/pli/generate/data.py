@@ -44,6 +44,8 @@ class Data:
             self._near[each] = self.near_size + each.skew + -self.near_size % each.alignment
             self.near_size = self._near[each] + _footprint(each) - each.skew
         self.near_size += -self.near_size % 8
+        for each in (*self._near, *self._far, *self._externals):
+            each.label = each.name if each.is_external else self.label(each)
 
     def label(self, thing: Object | Function | Landing) -> str:
         """No PL/I name starts with an underscore, so these never clash with an external one."""

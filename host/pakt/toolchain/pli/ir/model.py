@@ -63,6 +63,9 @@ class Object:
     is_constant: bool = False
     # Set for automatic storage, whose contents do not outlast a call of this function.
     owner: Function | None = None
+    # Where it ends up: a label, or an offset in its owner's frame. With neither it lives in registers.
+    label: str = ""
+    frame_offset: int | None = None
     addresses: dict[int, Value] = field(default_factory=dict, repr=False)
 
     def at(self, offset: int = 0) -> Value:
@@ -230,6 +233,8 @@ class Unit:
     regions: int = 0
     # These are defined even if nothing here uses them.
     externals: list[Object] = field(default_factory=list)
+    # For the storage map: each declared variable's storage, its procedure and its attributes.
+    declared: list[tuple[Object, str, str]] = field(default_factory=list)
 
     def new_region(self) -> int:
         self.regions += 1

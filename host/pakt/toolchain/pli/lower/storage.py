@@ -76,6 +76,9 @@ class Memory:
             if variable.storage is Storage.AUTOMATIC and variable.image is None:
                 made.owner = self._functions[variable.procedure] if variable.procedure else user
             self._objects[key] = made
+            if variable.name and variable is not tree.STACK_TOP:
+                procedure = variable.procedure.name if variable.procedure else ""
+                self._unit.declared.append((made, procedure, f"{variable.attributes()} {variable.storage.name}"))
         found = self._objects[key]
         if found.image is None and variable.image is not None:
             found.image = bytes(variable.image)

@@ -12,19 +12,18 @@ def place_in_frames(functions: list[Function]) -> None:
         if function.is_recursive:
             # No region: whenever a function runs, the cell holds what it held at the start.
             function.frame_cell = Object("FRAME", FRAME_CELL_SIZE, 0, 4)
-    offsets: dict[Object, int] = {}
     found = {each: None for function in functions for each in function.objects()}
     for each in sorted(found, key=lambda each: each.size):
         if each.owner and each.owner.frame_cell:
-            offsets[each] = each.owner.frame_size + (each.skew - each.owner.frame_size) % each.alignment
-            each.owner.frame_size = offsets[each] + each.size
+            each.frame_offset = each.owner.frame_size + (each.skew - each.owner.frame_size) % each.alignment
+            each.owner.frame_size = each.frame_offset + each.size
     for function in functions:
         for user in list(function.values()):
             for index, argument in enumerate(user.args):
-                if (framed := argument.object) and framed in offsets:
+                if (framed := argument.object) and framed.frame_offset is not None:
                     assert framed.owner and framed.owner.frame_cell
                     block, place = before_use(user, index)
                     frame = block.insert(Value("load", [framed.owner.frame_cell.at()], number=4), place)
                     user.args[index] = block.insert(
-                        Value("add", [frame, const(offsets[framed] + argument.number)]), place
+                        Value("add", [frame, const(framed.frame_offset + argument.number)]), place
                     )

@@ -1,0 +1,69 @@
+"""`pakt pli`: the compiler by itself."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from pakt.cli.common import AsJson, Deadline, Hercules, Keep, log, print_json
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Compile and run your own PL/I (F) programs.")
+
+Sources = Annotated[list[Path], Argument(metavar="FILE.pli...", help="One external procedure in each.")]
+Checks = Annotated[bool, Option("--checks", help="Stop at a subscript or a SUBSTR that is out of range.")]
+Optimise = Annotated[bool, Option("--optimise/--no-optimise", help="Keep variables in registers, and so on.")]
+Include = Annotated[list[Path] | None, Option("--include", "-I", metavar="DIR", help="Look here too for %INCLUDE.")]
+
+
+@app.command()
+def run(
+    sources: Sources,
+    sysin: Annotated[Path | None, Option("--input", metavar="FILE", help="SYSIN: a card for each line.")] = None,
+    parm: Annotated[str, Option(metavar="TEXT", help="The main procedure's parameter.")] = "",
+    checks: Checks = False,
+    optimise: Optimise = True,
+    include: Include = None,
+    keep: Keep = None,
+    hercules: Hercules = None,
+    deadline: Deadline = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compile a program, run it on the emulated machine, and print its SYSPRINT."""
+    from pakt.machine.settings import Settings
+    from pakt.machine.standalone import run_program
+    from pakt.toolchain.pli import Options
+
+    defaults = Settings()
+    settings = Settings(hercules or defaults.hercules, deadline=defaults.deadline if deadline is None else deadline)
+    outcome = run_program(sources, Options(optimise, checks, include or ()), sysin, parm, settings, keep)
+    if as_json:
+        print_json({"output": outcome.output, "return_code": outcome.return_code, "messages": outcome.messages})
+    else:
+        print(outcome.output, end="", flush=True)
+    outcome.check()
+    for message in outcome.messages:
+        log.warning("%s", message)
+    if outcome.return_code and not as_json:
+        log.info("Return code %d.", outcome.return_code)
+
+
+@app.command("compile")
+def compile_(
+    sources: Sources,
+    listing: Annotated[bool, Option("--listing", help="Print source, assembler, object code and storage map.")] = False,
+    checks: Checks = False,
+    optimise: Optimise = True,
+    include: Include = None,
+) -> None:
+    """Check and compile programs without running them."""
+    from pakt.toolchain.assembler import assemble
+    from pakt.toolchain.pli import Options, compile_together
+    from pakt.toolchain.pli import listing as listings
+
+    compilations = compile_together(sources, Options(optimise, checks, include or ()))
+    for source, compilation in zip(sources, compilations, strict=True):
+        module = assemble(compilation.assembly, source.name)
+        if listing:
+            print(listings.listing(compilation, module))
+        log.info("%s: %d bytes.", source, sum(section.size for section in module.sections.values()))

@@ -1,0 +1,98 @@
+"""Compiles a user's PL/I program and runs it as a job of one step."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from string import ascii_uppercase
+
+from pakt.dkoi.code import decode_program, encode_program
+from pakt.errors import InputError
+from pakt.machine.build import link_program
+from pakt.machine.job import CARD, run_job
+from pakt.machine.results import JobResult, plain_text
+from pakt.machine.settings import Settings
+from pakt.toolchain.assembler import assemble
+from pakt.toolchain.pli import Compilation, Options, compile_together
+from pakt.toolchain.pli.check.types import FILE
+from pakt.toolchain.pli.parse.lexer import read_lines
+
+LONGEST_PARM = 100
+# What PL/I adds to the return code when an error ends the program.
+ERROR_CODE = 2000
+_LAST_COLUMN = 71
+
+
+@dataclass(frozen=True)
+class Outcome:
+    output: str
+    # None after an abend.
+    return_code: int | None
+    messages: list[str]
+    job: JobResult
+
+    def check(self) -> None:
+        """Raises JobError if an error or an abend ended the program."""
+        self.job.check()
+        if self.messages and (self.return_code or 0) >= ERROR_CODE:
+            raise self.job.failure(f"the program ended with return code {self.return_code}: {self.messages[-1]}")
+
+
+def run_program(
+    sources: Sequence[Path],
+    options: Options = Options(),  # noqa: B008
+    sysin: Path | None = None,
+    parm: str = "",
+    settings: Settings | None = None,
+    keep: Path | None = None,
+) -> Outcome:
+    settings = settings or Settings()
+    compilations = compile_together(sources, options)
+    if not any(each.program.procedures[0].is_main for each in compilations):
+        raise InputError(f"{sources[0]}: no procedure has OPTIONS(MAIN)")
+    modules = [assemble(each.assembly, source.name) for each, source in zip(compilations, sources, strict=True)]
+    deck = _deck(compilations, _data_cards(sysin) if sysin else [], parm)
+    job = run_job(deck, {"PROGRAM": link_program(modules, settings)}, settings, keep)
+    if job.jcl_errors:
+        job.check()
+    output = "".join(plain_text(map(decode_program, printed.records)) for printed in job.outputs)
+    return Outcome(output, job.steps[0].return_code, job.steps[0].messages, job)
+
+
+def _card(text: str, where: str) -> bytes:
+    if len(text) > CARD:
+        raise InputError(f"{where}: this line has {len(text)} characters, and a card has {CARD} columns")
+    try:
+        return encode_program(text.ljust(CARD))
+    except UnicodeEncodeError as error:
+        raise InputError(f"{where}: the machine's code, DKOI, has no {text[error.start]!r}") from None
+
+
+def _data_cards(path: Path) -> list[bytes]:
+    lines = read_lines(path) if path.stat().st_size or not path.is_file() else []
+    return [_card(line.expandtabs().rstrip(" "), f"{path}:{number}") for number, line in enumerate(lines, 1)]
+
+
+def _deck(compilations: list[Compilation], data: list[bytes], parm: str) -> Iterator[bytes]:
+    """A PRINT file goes to the printer, and any other but SYSIN is a temporary data set."""
+    files = {name: each for done in compilations for name, each in done.program.externals.items() if each.type == FILE}
+    printed = {"SYSPRINT": None} | {name: None for name, file in files.items() if "PRINT" in file.file_attributes}
+    starts = {decode_program(card[:2]) for card in data}
+    delimiter = next(pair for letters in product(ascii_uppercase, repeat=2) if (pair := "".join(letters)) not in starts)
+    jcl = ["//PLI      JOB", *_exec_cards(parm), *(f"//{name:8} DD SYSOUT=A" for name in printed)]
+    jcl += [f"//{name:8} DD UNIT=SYSDA,SPACE=(CYL,(2,4))" for name in files if name not in (*printed, "SYSIN")]
+    yield from (_card(line, "--parm") for line in (*jcl, f"//SYSIN    DD DATA,DLM={delimiter}"))
+    yield from data
+    yield from (_card(line, "") for line in (delimiter, "//"))
+
+
+def _exec_cards(parm: str) -> list[str]:
+    """A string in quotes runs to column 71 and goes on in column 16."""
+    if len(parm) > LONGEST_PARM:
+        raise InputError(f"--parm has at most {LONGEST_PARM} characters")
+    quoted = parm.replace("'", "''").replace("&", "&&")
+    rest, cards = "//GO       EXEC PGM=PROGRAM" + (f",PARM='{quoted}'" if parm else ""), []
+    while len(rest) > _LAST_COLUMN:
+        cards.append(rest[:_LAST_COLUMN] + "X")
+        rest = "//".ljust(15) + rest[_LAST_COLUMN:]
+    return [*cards, rest]

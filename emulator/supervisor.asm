@@ -5,7 +5,7 @@
 * control fills in the table CVT and calls RUN: it is rolled out to the
 * disk, the step runs with key 8, and job control is rolled in again.
 * The interface is in docs/supervisor.md. The channel programs are in
-* devices.cpy. The host defines REGION, STORAGE, MAGIC, LOADBLK
+* devices.cpy. The host defines REGION, STORAGE, MAGIC, LOADBLK, SVCPSW
 * and the tracks of the system's data sets.
 *
 * Registers: no base is needed below 4096. R0-R2 and R15 are the
@@ -27,7 +27,8 @@ DISKUNIT EQU   NUCLEUS+2          IPL leaves the device's address here
          ORG   NUCLEUS+16
          DC    A(CVT,0)
 EXTOLD   DS    D
-SVCOLD   DS    D
+         DS    D
+SVCOLD   EQU   NUCLEUS+SVCPSW
 PGMOLD   DS    D
 MCKOLD   DS    D
 IOOLD    DS    D

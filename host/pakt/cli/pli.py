@@ -34,8 +34,7 @@ def run(
     from pakt.machine.standalone import run_program
     from pakt.toolchain.pli import Options
 
-    defaults = Settings()
-    settings = Settings(hercules or defaults.hercules, deadline=defaults.deadline if deadline is None else deadline)
+    settings = Settings.given(hercules=hercules, deadline=deadline)
     outcome = run_program(sources, Options(optimise, checks, include or ()), sysin, parm, settings, keep)
     if as_json:
         print_json({"output": outcome.output, "return_code": outcome.return_code, "messages": outcome.messages})
@@ -57,13 +56,12 @@ def compile_(
     include: Include = None,
 ) -> None:
     """Check and compile programs without running them."""
-    from pakt.toolchain.assembler import assemble
     from pakt.toolchain.pli import Options, compile_together
     from pakt.toolchain.pli import listing as listings
 
     compilations = compile_together(sources, Options(optimise, checks, include or ()))
     for source, compilation in zip(sources, compilations, strict=True):
-        module = assemble(compilation.assembly, source.name)
+        module = compilation.assembled()
         if listing:
             print(listings.listing(compilation, module))
         log.info("%s: %d bytes.", source, sum(section.size for section in module.sections.values()))

@@ -28,7 +28,7 @@ def encode(text: str) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    return codecs.charmap_decode(data, "replace", _K1)[0]  # type: ignore[arg-type]
+    return codecs.charmap_decode(data, "replace", _K1)[0]
 
 
 def encode_program(text: str) -> bytes:
@@ -36,4 +36,4 @@ def encode_program(text: str) -> bytes:
 
 
 def decode_program(data: bytes) -> str:
-    return codecs.charmap_decode(data, "replace", _PROGRAM)[0]  # type: ignore[arg-type]
+    return codecs.charmap_decode(data, "replace", _PROGRAM)[0]

@@ -49,6 +49,10 @@ def build_program(
 
 
 def link_program(modules: Sequence[ObjectModule], settings: Settings) -> LoadModule:
+    from pakt.toolchain.pli.lower.statements import MAIN_ENTRY
+
+    if not any(MAIN_ENTRY in module.entries for module in modules):
+        raise InputError(f"{modules[0].name}: no procedure has OPTIONS(MAIN)")
     library = cached(settings.cache, [b"library"], _library)
     return link(modules, library, "IHEMAIN", layout.ORIGIN)
 
@@ -56,7 +60,7 @@ def link_program(modules: Sequence[ObjectModule], settings: Settings) -> LoadMod
 def build_system(settings: Settings) -> System:
     def build() -> System:
         return System(
-            _supervisor(settings.storage),
+            build_supervisor(settings.storage),
             build_program(_sources(EMULATOR / "jobctl"), settings=settings),
             {path.stem.upper(): build_program([path], settings=settings) for path in _sources(EMULATOR / "utilities")},
         )
@@ -64,12 +68,22 @@ def build_system(settings: Settings) -> System:
     return cached(settings.cache, [b"system %d" % settings.storage], build)
 
 
-def _supervisor(storage: int) -> LoadModule:
+def build_supervisor(storage: int, svc_old_psw: int = 32) -> LoadModule:
+    """The profiler takes every SVC first, and hands the supervisor its old PSW in another place."""
     names = ("REGION", "MAGIC", "JOBCTL_TRACK", "JOBCTL_TRACKS", "ROLLOUT_TRACK", "ROLLOUT_TRACKS")
     values = {name: getattr(layout, name) for name in names} | {"STORAGE": storage, "LOADBLK": layout.LOAD_BLOCK}
-    equates = "".join(f"{name} EQU {value}\n" for name, value in values.items())
-    source = equates + (EMULATOR / "supervisor.asm").read_text(encoding="utf-8")
-    return link([assemble(source, "supervisor.asm", EMULATOR)], [], "NUCLEUS", 0)
+    return assemble_system("supervisor.asm", "NUCLEUS", 0, values | {"SVCPSW": svc_old_psw})
+
+
+def assemble_system(file: str, entry: str, origin: int, values: dict[str, int]) -> LoadModule:
+    """`values` are the symbols that the source leaves to the host."""
+    source = (EMULATOR / file).read_text(encoding="utf-8")
+    return link(
+        [assemble("".join(f"{name} EQU {value}\n" for name, value in values.items()) + source, file, EMULATOR)],
+        [],
+        entry,
+        origin,
+    )
 
 
 def _sources(folder: Path) -> list[Path]:
@@ -90,6 +104,8 @@ def _translate(sources: Sequence[Path], options: Options | None = None) -> list[
     from pakt.toolchain import pli  # a job whose programs are in the cache never loads the compiler
 
     compiled = iter(pli.compile_together([path for path in sources if path.suffix != ".asm"], options or pli.Options()))
-    texts = (path.read_text(encoding="utf-8") if path.suffix == ".asm" else next(compiled).assembly for path in sources)
-    modules = (assemble(text, path.name) for text, path in zip(texts, sources, strict=True))
+    modules = (
+        assemble(path.read_text(encoding="utf-8"), path.name) if path.suffix == ".asm" else next(compiled).assembled()
+        for path in sources
+    )
     return [replace(module, lines=[], labels={}) for module in modules]

@@ -9,7 +9,8 @@ from pathlib import Path
 from pakt.dkoi.records import CARD, split_records
 from pakt.errors import InputError
 from pakt.machine import disk, hercules, layout
-from pakt.machine.build import build_system
+from pakt.machine.build import System, build_system
+from pakt.machine.counter import InstructionCounter
 from pakt.machine.results import JobResult, printed_records
 from pakt.machine.settings import Settings
 from pakt.machine.volume import mounted, save_image
@@ -32,11 +33,13 @@ def run_job(
     settings: Settings | None = None,
     keep: Path | None = None,
     volume: Path | None = None,
+    profile: bool = False,
 ) -> JobResult:
     """Each item of `cards` is one or more whole cards. `programs` are put on the disk for EXEC PGM= to find.
 
     Raises JobError if the machine did not finish the deck; for JCL errors and abends, see JobResult.check.
     `keep` gets a folder that Hercules alone can replay. `volume` is changed only once the machine has finished.
+    `profile` runs the job a second time, to count its instructions.
     """
     settings = settings or Settings()
     if keep:
@@ -44,8 +47,7 @@ def run_job(
     with hercules.workshop(settings) as shop, mounted(volume) if volume else nullcontext(disk.Volume()) as contents:
         system = build_system(settings)
         programs = {**system.utilities, **programs}
-        library = [disk.program_data_set(layout.SYSTEM_LIBRARY + name, program) for name, program in programs.items()]
-        image = disk.write_image(shop, system, contents.serial, [*library, *contents.data_sets])
+        image = _load_disk(shop, system, programs, contents)
         for name in (hercules.CONFIGURATION, hercules.SCRIPT):
             shutil.copyfile(EMULATOR / name, shop.folder / name)
         seconds = settings.seconds_for(_load_hopper(shop.folder / READER, cards))
@@ -65,7 +67,24 @@ def run_job(
             raise result.failure(_why_unfinished(log) if in_time else _overdue(result, seconds), log)
         if volume:
             save_image(image, volume)
+        if profile:
+            counter = InstructionCounter(
+                system, programs, settings.storage, sum(bool(step.storage) for step in result.steps)
+            )
+            _load_disk(shop, counter.system, counter.programs, contents)
+            result.profile = counter.run(shop, seconds)
+            again = _collect(shop.folder, "", settings)
+            if not result.profile or (again.printed, again.punched) != (result.printed, result.punched):
+                raise again.failure(
+                    "the job went otherwise when its instructions were counted.", shop.read(hercules.LOG)
+                )
         return result
+
+
+def _load_disk(shop: hercules.Workshop, system: System, programs: Mapping[str, LoadModule], own: disk.Volume) -> Path:
+    (shop.folder / disk.IMAGE).unlink(missing_ok=True)
+    library = [disk.program_data_set(layout.SYSTEM_LIBRARY + name, program) for name, program in programs.items()]
+    return disk.write_image(shop, system, own.serial, [*library, *own.data_sets])
 
 
 def _load_hopper(path: Path, cards: Iterable[bytes]) -> int:

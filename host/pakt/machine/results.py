@@ -10,6 +10,7 @@ from pathlib import Path
 from pakt.dkoi.code import decode, decode_program, encode
 from pakt.errors import JobError
 from pakt.machine.cache import store
+from pakt.machine.profile import Executed
 
 # The supervisor moves the paper and then prints without spacing, which Hercules ends with a carriage return.
 _PRINTED_LINE = re.compile(r"([\n\f]*)([^\r\n\f]*)\r")
@@ -61,6 +62,8 @@ class JobResult:
     steps: list[Step] = field(default_factory=list)
     outputs: list[Sysout] = field(default_factory=list)
     jcl_errors: list[str] = field(default_factory=list)
+    # What ran for IPL and job control, then for each step that was started.
+    profile: list[list[Executed]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         records = iter(self.printed)

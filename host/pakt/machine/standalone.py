@@ -6,16 +6,15 @@ from itertools import product
 from pathlib import Path
 from string import ascii_uppercase
 
-from pakt.dkoi.code import decode_program, encode_program
+from pakt.dkoi.code import decode_program
+from pakt.dkoi.records import read_records, to_record
 from pakt.errors import InputError
 from pakt.machine.build import link_program
-from pakt.machine.job import CARD, run_job
+from pakt.machine.job import run_job
 from pakt.machine.results import JobResult, plain_text
 from pakt.machine.settings import Settings
-from pakt.toolchain.assembler import assemble
 from pakt.toolchain.pli import Compilation, Options, compile_together
 from pakt.toolchain.pli.check.types import FILE
-from pakt.toolchain.pli.parse.lexer import read_lines
 
 LONGEST_PARM = 100
 # What PL/I adds to the return code when an error ends the program.
@@ -45,32 +44,17 @@ def run_program(
     parm: str = "",
     settings: Settings | None = None,
     keep: Path | None = None,
+    profile: bool = False,
 ) -> Outcome:
     settings = settings or Settings()
     compilations = compile_together(sources, options)
-    if not any(each.program.procedures[0].is_main for each in compilations):
-        raise InputError(f"{sources[0]}: no procedure has OPTIONS(MAIN)")
-    modules = [assemble(each.assembly, source.name) for each, source in zip(compilations, sources, strict=True)]
-    deck = _deck(compilations, _data_cards(sysin) if sysin else [], parm)
-    job = run_job(deck, {"PROGRAM": link_program(modules, settings)}, settings, keep)
+    modules = [compilation.assembled() for compilation in compilations]
+    deck = _deck(compilations, read_records(sysin) if sysin else [], parm)
+    job = run_job(deck, {"PROGRAM": link_program(modules, settings)}, settings, keep, profile=profile)
     if job.jcl_errors:
         job.check()
     output = "".join(plain_text(map(decode_program, printed.records)) for printed in job.outputs)
     return Outcome(output, job.steps[0].return_code, job.steps[0].messages, job)
-
-
-def _card(text: str, where: str) -> bytes:
-    if len(text) > CARD:
-        raise InputError(f"{where}: this line has {len(text)} characters, and a card has {CARD} columns")
-    try:
-        return encode_program(text.ljust(CARD))
-    except UnicodeEncodeError as error:
-        raise InputError(f"{where}: the machine's code, DKOI, has no {text[error.start]!r}") from None
-
-
-def _data_cards(path: Path) -> list[bytes]:
-    lines = read_lines(path) if path.stat().st_size or not path.is_file() else []
-    return [_card(line.expandtabs().rstrip(" "), f"{path}:{number}") for number, line in enumerate(lines, 1)]
 
 
 def _deck(compilations: list[Compilation], data: list[bytes], parm: str) -> Iterator[bytes]:
@@ -81,9 +65,9 @@ def _deck(compilations: list[Compilation], data: list[bytes], parm: str) -> Iter
     delimiter = next(pair for letters in product(ascii_uppercase, repeat=2) if (pair := "".join(letters)) not in starts)
     jcl = ["//PLI      JOB", *_exec_cards(parm), *(f"//{name:8} DD SYSOUT=A" for name in printed)]
     jcl += [f"//{name:8} DD UNIT=SYSDA,SPACE=(CYL,(2,4))" for name in files if name not in (*printed, "SYSIN")]
-    yield from (_card(line, "--parm") for line in (*jcl, f"//SYSIN    DD DATA,DLM={delimiter}"))
+    yield from (to_record(line, "--parm") for line in (*jcl, f"//SYSIN    DD DATA,DLM={delimiter}"))
     yield from data
-    yield from (_card(line, "") for line in (delimiter, "//"))
+    yield from (to_record(line, "") for line in (delimiter, "//"))
 
 
 def _exec_cards(parm: str) -> list[str]:

@@ -38,7 +38,12 @@ def link(modules: Iterable[ObjectModule], library: Iterable[ObjectModule], entry
             at = symbols[name] - origin + offset
             value = int.from_bytes(image[at : at + length]) + symbols.get(symbol, 0)
             image[at : at + length] = (value % (1 << 8 * length)).to_bytes(length)
-    return LoadModule(origin, bytes(image), symbols[entry], end, tuple(placements), symbols)
+    instructions = {
+        symbols[section] + address: source
+        for module in chosen
+        for (section, address), source in module.instructions.items()
+    }
+    return LoadModule(origin, bytes(image), symbols[entry], end, tuple(placements), symbols, instructions)
 
 
 def _with_library(chosen: list[ObjectModule], library: Iterable[ObjectModule], entry: str) -> list[ObjectModule]:

@@ -34,6 +34,12 @@ class ListingLine(NamedTuple):
     code: bytes
 
 
+class Source(NamedTuple):
+    procedure: str
+    file: str
+    line: int
+
+
 @dataclass
 class ObjectModule:
     name: str
@@ -42,6 +48,8 @@ class ObjectModule:
     weak: frozenset[str]  # external names that are zero if nothing else brings them in
     labels: dict[str, Place]
     lines: list[ListingLine]
+    # For the profiler: each instruction that runs where it stands, which the subject of an EX does not.
+    instructions: dict[Place, Source]
 
 
 class Placement(NamedTuple):
@@ -61,6 +69,7 @@ class LoadModule:
     end: int
     placements: tuple[Placement, ...]
     symbols: dict[str, int]  # every section and entry
+    instructions: dict[int, Source]
 
     @property
     def link_map(self) -> str:

@@ -9,7 +9,7 @@ from pakt.resources import EMULATOR
 from pakt.toolchain.assembler.constants import Constant, parse_constant
 from pakt.toolchain.assembler.expressions import QUOTED, StatementError, Symbols, split_operands
 from pakt.toolchain.assembler.instructions import LENGTHS, Encoder
-from pakt.toolchain.objects import ListingLine, ObjectModule, Place, Relocation, Section
+from pakt.toolchain.objects import ListingLine, ObjectModule, Place, Relocation, Section, Source
 
 _STATEMENT = re.compile(rf"(\S*)\s+(\S+)\s*((?:[^\s']+|(?<=\bL)'|{QUOTED})*)")
 
@@ -185,6 +185,20 @@ class _Assembly:
         self._pools.append(pool)
         self._pending = {}
 
+    def _instructions(self, name: str, entries: dict[str, Place]) -> dict[Place, Source]:
+        """Each is put down to the entry point before it."""
+        symbols, names = self._symbols, {place: entry for entry, place in entries.items()}
+        fields = (field for _, _, operation, field, *_ in self._statements if operation == "EX")
+        subjects = {symbols.evaluate(split_operands(field)[1]) for field in fields if "(" not in field}
+        found: dict[Place, Source] = {}
+        routines: dict[str, str] = {}
+        for number, _, operation, _, section, offset, _ in self._statements:
+            if operation in LENGTHS and symbols.origin(section.name) + offset not in subjects:
+                place = Place(section.name, offset)
+                routine = routines[section.name] = names.get(place) or routines.get(section.name, section.name)
+                found[place] = Source(routine, name, number)
+        return found
+
     def second_pass(self, name: str) -> ObjectModule:
         symbols = self._symbols
         encoder = Encoder(symbols)
@@ -222,7 +236,9 @@ class _Assembly:
         sections = {name: section for name, section in self._sections.items() if name not in self._dummies}
         places = {label: Place(*symbols.split(value)) for label, value in symbols.values.items()}
         labels = {label: place for label, place in places.items() if place.section in sections}
-        return ObjectModule(name, sections, entries, frozenset(self._weak), labels, lines)
+        return ObjectModule(
+            name, sections, entries, frozenset(self._weak), labels, lines, self._instructions(name, entries)
+        )
 
     def _entry(self, name: str) -> Place:
         place = Place(*self._symbols.split(self._symbols.evaluate(name)))

@@ -1,11 +1,14 @@
 """A compiler for a subset of IBM's PL/I (F). `compile_file` names its stages."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from pakt.toolchain.assembler import assemble
+from pakt.toolchain.objects import ObjectModule, Source
 from pakt.toolchain.pli.check import tree
 from pakt.toolchain.pli.check.separate import disagreements
 from pakt.toolchain.pli.check.statements import check
@@ -35,6 +38,7 @@ class Options:
 
 @dataclass(frozen=True)
 class Compilation:
+    path: Path
     program: tree.Program
     sources: dict[str, list[str]]
     lines: list[Line]
@@ -42,7 +46,17 @@ class Compilation:
 
     @property
     def assembly(self) -> str:
-        return "".join(f"{line.text}\n" for line in self.lines)
+        return "\n".join(line.text for line in self.lines)
+
+    def assembled(self) -> ObjectModule:
+        """Its instructions are traced back to the PL/I."""
+        module = assemble(self.assembly, self.path.name)
+        traced = Source("", "", 0)
+        for place, source in module.instructions.items():
+            if origin := self.lines[source.line - 1].origin:
+                traced = Source(origin.procedure, os.path.basename(origin.position.file), origin.position.line)
+            module.instructions[place] = traced
+        return module
 
 
 def compile_file(path: Path, options: Options = Options()) -> Compilation:  # noqa: B008
@@ -54,7 +68,7 @@ def compile_file(path: Path, options: Options = Options()) -> Compilation:  # no
         unit = lower(program)
         prepare(unit, options.optimise)
         lines = generate(unit, is_library=program.procedures[0].name.startswith(LIBRARY_PREFIX))
-    return Compilation(program, lexer.sources, lines, unit.declared)
+    return Compilation(path, program, lexer.sources, lines, unit.declared)
 
 
 def compile_together(paths: Sequence[Path], options: Options) -> list[Compilation]:

@@ -38,12 +38,15 @@ def prepare(unit: Unit, optimise: bool) -> None:
         number_values(function)
         reduce_strength(function)
         tidy(function)
+    _drop_uncalled(unit)
 
 
 def _drop_uncalled(unit: Unit) -> None:
-    running = set(callgraph.bottom_up(unit))
-    unit.functions = [function for function in unit.functions if function in running]
+    """A landing goes with the last GO TO that uses it, and may take calls with it."""
     drop_unused_landings(unit.functions)
+    while len(running := set(callgraph.bottom_up(unit))) < len(unit.functions):
+        unit.functions = [function for function in unit.functions if function in running]
+        drop_unused_landings(unit.functions)
     callgraph.note_effects(unit)
 
 

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from pakt.errors import InputError
+from pakt.dkoi.records import read_lines
 from pakt.toolchain.pli.diagnostics import Diagnostics, Position, SourceError, unsupported
 
 RIGHT_MARGIN = 72
@@ -41,17 +41,6 @@ _TOKEN = re.compile(
 )
 _SEQUENCE_FIELD = re.compile(r"[A-Za-z0-9 ]{7}\d")
 _ONE_SPELLING = str.maketrans("!¦^", "||¬")
-
-
-def read_lines(path: Path) -> list[str]:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}:{line}: the file is not UTF-8 text") from None
-    return text.removesuffix("\n").split("\n")
 
 
 class Lexer:

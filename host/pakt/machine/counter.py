@@ -1,0 +1,116 @@
+"""Prepares a job for emulator/counter.asm, and reads its counts. Hercules' own count of instructions is wrong."""
+
+import struct
+from collections.abc import Mapping
+from dataclasses import replace
+
+from pakt.dkoi.records import CARD
+from pakt.errors import InputError
+from pakt.machine import hercules
+from pakt.machine.build import System, assemble_system, build_supervisor
+from pakt.machine.profile import Executed
+from pakt.toolchain.objects import LoadModule, Source
+
+# Below this the supervisor sets storage keys; the machine has 16M while it counts.
+_HOOK, _TABLES, _COPIES, _END = 0x200000, 0x200400, 0x200800, 0x1000000
+_SVC_NEW_ADDRESS, _MOVED_OLD_PSW = 100, 0xF0
+_SVC, _BAL, _BALR, _LPSW = 0x0A, 0x45, 0x05, 0x82
+_LAST_CALL, _FIRST_NUMBER = 127, 128
+_DISABLED_WAIT = bytes.fromhex("00020000")
+_WRITE, _CHAIN = 0x01, 0x40
+# BCTR, BCR, SVC, BAL, BALR, BCT, BC, LPSW, BXH and BXLE: what follows them need not run next.
+_BRANCHES = {0x06, 0x07, _SVC, _BAL, _BALR, 0x46, 0x47, _LPSW, 0x86, 0x87}
+_SLOWDOWN = 20
+
+
+class InstructionCounter:
+    def __init__(self, system: System, programs: Mapping[str, LoadModule], storage: int, steps: int) -> None:
+        self._steps = steps
+        self._copies = bytearray()
+        self._instructions: list[tuple[int, bytes, Source]] = []
+        # For each SVC number, from the address of an SVC to where to go on, and the instruction that is there.
+        self._arrivals: list[dict[int, tuple[int, int]]] = [{}]
+        supervisor = self._trapped(build_supervisor(storage, _MOVED_OLD_PSW))
+        self._handler = int.from_bytes(supervisor.image[_SVC_NEW_ADDRESS:][:4])
+        image = supervisor.image[:_SVC_NEW_ADDRESS] + _HOOK.to_bytes(4) + supervisor.image[_SVC_NEW_ADDRESS + 4 :]
+        self._job_control = len(self._arrivals)
+        self.system = System(replace(supervisor, image=image), self._trapped(system.job_control), {})
+        self.programs = {name: self._trapped(program) for name, program in programs.items()}
+
+    def _trapped(self, program: LoadModule) -> LoadModule:
+        image, number = bytearray(program.image), len(self._arrivals)
+        self._arrivals.append(arrivals := {})
+        for address, source in sorted(program.instructions.items()):
+            at = address - program.origin
+            code = bytes(image[at : at + (2, 4, 4, 6)[image[at] >> 6]])
+            image[at : at + 2] = (_SVC, _FIRST_NUMBER + number)
+            arrivals[address] = _COPIES + len(self._copies), len(self._instructions)
+            self._instructions.append((number, code, source))
+            stops = code[0] == _LPSW and program.image[int.from_bytes(code[2:]) :].startswith(_DISABLED_WAIT)
+            self._copies += bytes((_SVC, _LAST_CALL)) if stops else _copy_of(code, address)
+            if _branches(code) and address + len(code) in program.instructions:
+                following = _COPIES + len(self._copies) + 2
+                self._arrivals[0][following - 2] = following, len(self._instructions)
+                self._copies += bytes((_SVC, _FIRST_NUMBER))
+        return replace(program, image=bytes(image))
+
+    def run(self, shop: hercules.Workshop, seconds: float) -> list[list[Executed]]:
+        """Runs the job that is in the workshop. Empty if it did not come to its end."""
+        counts = struct.Struct(f">{len(self._instructions)}I")
+        (shop.folder / "counter.bin").write_bytes(self._high_storage(counts.size))
+        script = shop.read(hercules.SCRIPT).replace("\nipl", f"\nloadcore counter.bin {_HOOK:X}\nipl")
+        configuration = shop.read(hercules.CONFIGURATION).replace("MAINSIZE 2", f"MAINSIZE {_END >> 20}")
+        (shop.folder / hercules.SCRIPT).write_text(script)
+        (shop.folder / hercules.CONFIGURATION).write_text(f"{configuration}000F 3525 counts.deck ebcdic\n")
+        shop.emulate(seconds * _SLOWDOWN)
+        deck, size = shop.folder / "counts.deck", counts.size * (self._steps + 1)
+        punched = deck.read_bytes()[:size] if deck.exists() else b""
+        return self._executed(list(counts.iter_unpack(punched))) if len(punched) == size else []
+
+    def _high_storage(self, area_size: int) -> bytes:
+        """The counter, the words that locate the tables, the copies, the tables, and the punch's channel program."""
+        high = bytearray(_COPIES - _HOOK) + self._copies + bytes(-len(self._copies) % 8)
+        for number, arrivals in enumerate(self._arrivals):
+            first, start = min(arrivals), len(high)
+            struct.pack_into(">i", high, _TABLES - _HOOK + 4 * number, _HOOK + start - 4 * (first + 2))
+            high += bytes(4 * (max(arrivals) - first) + 8)
+            for address, (copy, index) in arrivals.items():
+                struct.pack_into(">II", high, start + 4 * (address - first), copy, 4 * index)
+        cards = -(-area_size * (self._steps + 1) // CARD)
+        channel_program = _HOOK + len(high)
+        areas = channel_program + 8 * cards
+        if areas + CARD * cards > _END:
+            raise InputError("this job has too many steps to be profiled")
+        for card in range(cards):
+            high += struct.pack(">IBxH", _WRITE << 24 | areas + CARD * card, _CHAIN * (card < cards - 1), CARD)
+        names = {"TABLES": _TABLES, "AREAS": areas, "AREASIZE": area_size, "PUNCHCCW": channel_program}
+        names |= {"SVCALL": self._handler, "SVCPSW": _MOVED_OLD_PSW}
+        hook = assemble_system("counter.asm", "COUNTER", _HOOK, names).image
+        return hook + high[len(hook) :]
+
+    def _executed(self, areas: list[tuple[int, ...]]) -> list[list[Executed]]:
+        """An instruction ran as often as it was arrived at, and as the one before it ran, unless that branches."""
+        steps: list[list[Executed]] = [[] for _ in areas]
+        for step, arrived in zip(steps, areas, strict=True):
+            count = 0
+            for (program, code, source), arrivals in zip(self._instructions, arrived, strict=True):
+                if count := count + arrivals:
+                    (steps[0] if program == self._job_control else step).append(Executed(source, code, count))
+                count = 0 if _branches(code) else count
+        return steps
+
+
+def _branches(code: bytes) -> bool:
+    """BCTR and BCR with register 0 only count down, or do nothing."""
+    return code[0] in _BRANCHES and not (code[0] in (0x06, 0x07) and code[1] % 16 == 0)
+
+
+def _copy_of(code: bytes, address: int) -> bytes:
+    """A call must leave the address that the original would: BALR r,0; L r,8(,r); the branch; that address."""
+    if code[0] not in (_BAL, _BALR):
+        return code
+    link, target = divmod(code[1], 16)
+    branch = (
+        bytes((0x47, 0xF0 | target)) + code[2:] if code[0] == _BAL else bytes((0x07, 0xF0 | (target or link), 0, 0))
+    )
+    return bytes((_BALR, link << 4, 0x58, link << 4, link << 4, 8)) + branch + (address + len(code)).to_bytes(4)

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -88,14 +89,32 @@ class Workshop:
             except OSError as error:
                 raise JobError(f"cannot start {command[0]}: {error.strerror}") from None
         # Popen.wait with a timeout polls, which would add tens of milliseconds to every job.
-        timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), process.kill)
+        ended = threading.Event()
         try:
-            timer.start()
+            threading.Thread(target=_mind, args=(process, self.folder / log, seconds, ended), daemon=True).start()
             return process.wait()
         finally:
-            timer.cancel()
+            ended.set()
             process.kill()
             process.wait()
+
+
+def _mind(process: subprocess.Popen[bytes], log: Path, seconds: float, ended: threading.Event) -> None:
+    """Keeps the deadline, and stands in for 3.13's automatic operator.
+
+    That goes deaf if it starts before the first message is logged, as happens now and then on a busy computer.
+    """
+    deadline = time.monotonic() + seconds
+    halted = False
+    while not ended.wait(0.1):
+        if time.monotonic() > deadline:
+            process.kill()
+        with contextlib.suppress(FileNotFoundError), log.open("rb") as file:
+            file.seek(max(0, log.stat().st_size - 4096))
+            tail = file.read()
+            if halted and b"HHCIN900I" not in tail:  # the start of a shutdown
+                process.terminate()
+            halted = b"\nHHCCP011I" in tail
 
 
 @contextlib.contextmanager

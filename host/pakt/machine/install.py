@@ -14,8 +14,7 @@ from pakt.machine.settings import Settings
 _COMMANDS = ("hercules", "dasdload", "dasdls", "dasdseq")
 _WRAPPER = """#!/bin/sh
 root={root}
-export HERCULES_LIB="$root/usr/lib/hercules"
-export LD_LIBRARY_PATH="$HERCULES_LIB${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}"
+export LD_LIBRARY_PATH="$root/usr/lib/hercules${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}"
 exec "$root/usr/bin/{command}" "$@"
 """
 

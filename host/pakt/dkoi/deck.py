@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pakt.dkoi.code import encode
 from pakt.dkoi.fold import BLANK, WORD_LENGTH, fold
+from pakt.dkoi.records import CARD
 
-CARD = 80
 CAPTION = 24
 _WORDS_ON_A_CARD = 6
 

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pakt.dkoi.code import decode, encode
-from pakt.dkoi.deck import CAPTION, CARD, caption, card
+from pakt.dkoi.deck import CAPTION, caption, card
 from pakt.dkoi.fold import BLANK, WORD_LENGTH
+from pakt.dkoi.records import CARD
 from pakt.reference.arithmetic import Integers
 from pakt.reference.dictionary import Dictionary, Verdicts
 from pakt.reference.lexicon import Eviction, Lexicon
@@ -87,7 +88,7 @@ def _long_floats(bits: NDArray[Any]) -> NDArray[np.float64]:
     fraction = (bits & np.uint64(2**56 - 1)).astype(np.float64)
     exponent = (bits >> np.uint64(56)).astype(np.int64)
     magnitude = np.ldexp(fraction, 4 * ((exponent & 0x7F) - 64) - 56)
-    return np.where(exponent & 0x80, -magnitude, magnitude)
+    return np.where(exponent & 0x80, -magnitude, magnitude).astype(np.float64)
 
 
 class Punched:

@@ -1,7 +1,7 @@
 """PAKT's own programs, run as one job on the emulated machine."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -65,8 +65,7 @@ class Machine:
         """Retrains `model` on each corpus, then classifies the exam."""
         topics = topics_after(model.topics, corpora)
         _check_limits(model, topics, learning=bool(corpora))
-        given = {name: value for name in ("hercules", "deadline") if (value := getattr(self, name)) is not None}
-        settings = replace(Settings(storage=self.storage), **given)
+        settings = Settings.given(hercules=self.hercules, deadline=self.deadline, storage=self.storage)
         modules = programs(settings, Path(self.pli), self.options)
         result = run_job(job_deck(model, topics, corpora, exam), modules, settings, self.keep and Path(self.keep))
         _check_steps(result)

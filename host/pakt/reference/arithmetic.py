@@ -50,7 +50,8 @@ def lg_ratio(a: Counts, b: Counts) -> Integers:
     """Equation (8): lg(a/b), with a half added to both if either is zero (rule 5)."""
     lacking = ((a == 0) | (b == 0)).astype(np.int32)
     lg = lg_table()
-    return lg.take((a << lacking) + lacking) - lg.take((b << lacking) + lacking)
+    ratio: Integers = lg[(a << lacking) + lacking] - lg[(b << lacking) + lacking]
+    return ratio
 
 
 def gamma(a: Counts, rate_a: Floats, b: Counts, rate_b: Floats) -> Floats:

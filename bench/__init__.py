@@ -1,0 +1,1 @@
+"""Benchmarks. Each module named rows_*.py has a list MEASURES of functions that yield Rows."""

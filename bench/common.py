@@ -1,0 +1,64 @@
+"""What the benchmarks share."""
+
+import importlib
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from pakt.corpus.files import read_texts
+
+ROOT = Path(__file__).parents[1]
+CORPORA = Path(os.environ.get("PAKT_CORPORA", ROOT.parent / "shared" / "corpora"))
+PAKT = Path(sys.executable).with_name("pakt")
+
+
+class Row(NamedTuple):
+    work: str
+    ours: str
+    peer: str = ""
+    target: str = ""
+    met: bool | None = None
+    note: str = ""
+
+
+class Skipped(Exception):
+    """A corpus or a peer is missing."""
+
+
+def corpus(name: str) -> Path:
+    path = CORPORA / f"{name}.jsonl"
+    if not path.is_file():
+        raise Skipped(f"there is no {path.name} in the folder of corpora (PAKT_CORPORA)")
+    return path
+
+
+def columns(name: str) -> tuple[list[str], list[str | None]]:
+    texts = list(read_texts(corpus(name), labelled=True))
+    return [text.content for text in texts], [text.topic for text in texts]
+
+
+def peer(module: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise Skipped(f"{module} is not installed: pip install -e '.[bench]'") from None
+
+
+def best_seconds(*works: Callable[[], object], repeats: int = 5) -> list[float]:
+    """The least wall time of each work. They take turns, so that other load on the computer falls on all alike."""
+    best = [float("inf")] * len(works)
+    for _ in range(repeats):
+        for number, work in enumerate(works):
+            start = time.perf_counter()
+            work()
+            best[number] = min(best[number], time.perf_counter() - start)
+    return best
+
+
+def command(*words: object, **environment: str) -> Callable[[], object]:
+    return lambda: subprocess.run(list(map(str, words)), env=os.environ | environment, capture_output=True, check=True)

@@ -1,6 +1,5 @@
 """PAKT as a scikit-learn estimator on raw strings. scikit-learn itself is not needed."""
 
-import inspect
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -9,15 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pakt.api import engines
+from pakt.api.base import Estimator, labelled_corpus, plain_corpus, strings
 from pakt.api.model_file import load_model, save_model
 from pakt.corpus.antifeatures import antifeatures_for, read_antifeatures
-from pakt.corpus.files import Text
 from pakt.corpus.folded import Corpus
 from pakt.dkoi.code import decode
 from pakt.dkoi.fold import fold, words_of
 from pakt.errors import InputError
 from pakt.reference.arithmetic import MILLION, Floats
-from pakt.reference.dictionary import NO_VERDICT, Verdicts
+from pakt.reference.dictionary import Verdicts
 from pakt.reference.lexicon import Lexicon
 from pakt.reference.model import Model
 from pakt.reference.settings import Settings
@@ -26,11 +25,7 @@ if TYPE_CHECKING:
     from pakt.machine.pakt_job import Machine
 
 
-class NotFittedError(InputError, AttributeError):
-    pass
-
-
-class PaktClassifier:
+class PaktClassifier(Estimator):
     """The parameters are the command line's options, and two more.
 
     `antifeatures` may also be a list of words; None chooses English or Russian by the first texts.
@@ -60,13 +55,13 @@ class PaktClassifier:
         self.no_verdict = no_verdict
 
     def fit(self, X: Iterable[str], y: ArrayLike) -> Self:
-        corpus, labels = _labelled(X, y)
+        corpus, labels = labelled_corpus(X, y)
         corpus = corpus if self.keep_order else corpus.dealt()
         return self._adopt(engines.train([corpus], self._settings(corpus), self._machine()), labels)
 
     def partial_fit(self, X: Iterable[str], y: ArrayLike, classes: ArrayLike | None = None) -> Self:
         """Retrains, in the order given. New topics may come at any time, so `classes` is not needed."""
-        corpus, labels = _labelled(X, y)
+        corpus, labels = labelled_corpus(X, y)
         if hasattr(self, "model_"):
             model = engines.with_settings(self.model_, self._settings(corpus, self.model_))
             labels |= self._labels
@@ -76,11 +71,7 @@ class PaktClassifier:
 
     def predict(self, X: Iterable[str]) -> NDArray[Any]:
         winners = self._classify(X).winners
-        labels = [self._labels[topic] for topic in self.model_.topics]
-        if NO_VERDICT in winners:
-            mixed = isinstance(labels[0], str) != isinstance(self.no_verdict, str)
-            return np.array([*labels, self.no_verdict], object if mixed else None)[winners]
-        return np.array(labels)[winners]
+        return self._named(winners, [self._labels[topic] for topic in self.model_.topics])
 
     def decision_function(self, X: Iterable[str]) -> Floats:
         """The scores e_i, in the order of `classes_`; with two classes, the second's alone."""
@@ -89,7 +80,7 @@ class PaktClassifier:
 
     def score(self, X: Iterable[str], y: ArrayLike) -> float:
         """Accuracy. A text with no verdict is an error."""
-        corpus, _ = _labelled(X, y)
+        corpus, _ = labelled_corpus(X, y)
         winners = engines.classify(self._fitted(), corpus, self._machine()).winners
         verdicts = zip(corpus.entries, map(self.model_.topic, winners), strict=True)
         return sum(entry.topic == topic for entry, topic in verdicts) / len(winners)
@@ -109,26 +100,6 @@ class PaktClassifier:
         classifier.antifeatures = list(map(decode, model.settings.antifeatures))
         return classifier._adopt(model, {topic: topic for topic in model.topics})
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
-
-    def set_params(self, **parameters: Any) -> Self:
-        if unknown := parameters.keys() - self.get_params().keys():
-            raise InputError(f"PaktClassifier has no parameter {min(unknown)!r}")
-        vars(self).update(parameters)
-        return self
-
-    def __repr__(self) -> str:
-        defaults = inspect.signature(type(self)).parameters
-        shown = (f"{k}={v!r}" for k, v in self.get_params().items() if repr(v) != repr(defaults[k].default))
-        return f"{type(self).__name__}({', '.join(shown)})"
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
-
-        inputs = InputTags(two_d_array=False, string=True)
-        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags(), input_tags=inputs)
-
     def _adopt(self, model: Model, labels: dict[str, Any]) -> Self:
         self.model_: Model = model
         self._labels: dict[str, Any] = labels
@@ -138,16 +109,14 @@ class PaktClassifier:
         return self
 
     def _fitted(self) -> Model:
-        if not hasattr(self, "model_"):
-            raise NotFittedError("this PaktClassifier is not fitted yet: call fit first")
+        self._require_fitted()
         return self.model_
 
     def _classify(self, X: Iterable[str]) -> Verdicts:
-        model, texts = self._fitted(), _strings(X)
+        model, texts = self._fitted(), strings(X)
         if not texts:
             return Verdicts(np.zeros(0, np.int64), np.zeros((0, len(model.topics)), np.int64))
-        corpus = Corpus((Text(str(number), text) for number, text in enumerate(texts)), "X")
-        return engines.classify(model, corpus, self._machine())
+        return engines.classify(model, plain_corpus(texts), self._machine())
 
     def _settings(self, corpus: Corpus, old: Model | None = None) -> Settings:
         if self.antifeatures is None:
@@ -166,28 +135,3 @@ class PaktClassifier:
         from pakt.machine.pakt_job import Machine
 
         return Machine()
-
-
-def _strings(X: Iterable[str]) -> list[str]:
-    if isinstance(X, str | bytes) or getattr(X, "ndim", 1) != 1:
-        raise InputError("X must be a sequence of texts, each a string")
-    texts = list(X)
-    for number, text in enumerate(texts):
-        if not isinstance(text, str):
-            raise InputError(f"X[{number}] is {type(text).__name__}, not a string")
-    return texts
-
-
-def _labelled(X: Iterable[str], y: ArrayLike) -> tuple[Corpus, dict[str, Any]]:
-    """The texts, and the label for which each topic's name stands."""
-    texts, column = _strings(X), np.asarray(y)
-    if column.shape != (len(texts),):
-        raise InputError(f"y must have one label for each of the {len(texts)} texts")
-    labels = column.tolist()
-    for number, label in enumerate(labels):
-        if label is None or label != label:
-            raise InputError(f"y[{number}] is missing")
-    # 1 and 1.0 are one label.
-    topics = {label: str(int(label) if isinstance(label, float) and label.is_integer() else label) for label in labels}
-    corpus = Corpus((Text(str(number), text, topics[labels[number]]) for number, text in enumerate(texts)), "X")
-    return corpus, {topic: label for label, topic in topics.items()}

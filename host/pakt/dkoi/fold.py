@@ -25,7 +25,7 @@ def _capital(character: str) -> str:
     return character.upper().replace("Ё", "Е") if character in CHARACTERS and character.isprintable() else " "
 
 
-_CAPITALS = encode("".join(map(_capital, _K1)))
+CAPITALS = encode("".join(map(_capital, _K1)))
 
 
 @cache
@@ -45,8 +45,13 @@ codecs.register_error("pakt.fold", _substitute_run)
 
 
 def fold(text: str) -> bytes:
+    return transcode(text, CAPITALS)
+
+
+def transcode(text: str, table: bytes | None = None) -> bytes:
+    """DKOI in both cases, unless a `table` translates it."""
     encoded, _ = codecs.charmap_encode(unicodedata.normalize("NFC", text), "pakt.fold", _ENCODING)
-    return encoded.translate(_CAPITALS, _SOFT_HYPHEN)
+    return encoded.translate(table, _SOFT_HYPHEN)
 
 
 def words_of(folded: bytes) -> tuple[bytes, ...]:

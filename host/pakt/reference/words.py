@@ -28,6 +28,8 @@ class Numbered(NamedTuple):
     running: Integers
     # For each text, how many running words there are up to its end.
     ends: Integers
+    # Where each running word starts and stops, in turn, in the texts joined by one blank.
+    edges: Integers
 
 
 def number_words(texts: Sequence[bytes], known: Words) -> Numbered:
@@ -53,7 +55,7 @@ def number_words(texts: Sequence[bytes], known: Words) -> Numbered:
     spellings = np.empty(len(distinct), _HALVES)
     spellings["head"], spellings["tail"] = heads[distinct], tails[distinct]
     ends = np.searchsorted(starts, np.cumsum([len(text) + 1 for text in texts]))
-    return Numbered(spellings.view(WORD), numbers[: len(known)], numbers[len(known) :], ends)
+    return Numbered(spellings.view(WORD), numbers[: len(known)], numbers[len(known) :], ends, edges)
 
 
 def _representatives(heads: Keys, tails: Keys, attempt: int = 1) -> Integers:

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run-emulated test parity lint setup
+.PHONY: run-emulated test parity bench lint setup
 
 run-emulated: setup
 	$(BIN)/pakt run
@@ -12,6 +12,11 @@ test: setup
 
 parity: setup
 	$(BIN)/pytest -q -n auto tests/parity --junitxml=build/parity.xml
+
+# A peer that cannot be installed only makes its rows say that they were skipped.
+bench: setup
+	-@$(BIN)/pip install -q --disable-pip-version-check -c requirements.lock -e '.[dev,bench]'
+	$(BIN)/python -m bench $(ONLY)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -1,6 +1,7 @@
 """The whole experiment as one job on the machine: learn, retrain, select, classify; then the same in the reference."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from pakt.api.engines import classify, require_two_topics, train
 from pakt.api.parity import model_mismatch, verdict_mismatch
 from pakt.corpus.folded import Corpus
 from pakt.machine.pakt_job import Machine, Outcome
+from pakt.reference.dictionary import Verdicts
 from pakt.reference.lexicon import Lexicon
 from pakt.reference.model import Model
 from pakt.reference.settings import Settings
@@ -61,11 +63,20 @@ def run(
     parity: bool = True,
 ) -> Experiment:
     require_two_topics(corpora)
-    outcome = (machine or Machine()).run(Model.of(Lexicon(), settings), corpora, exam)
+    machine, blank = machine or Machine(), Model.of(Lexicon(), settings)
     if not parity:
-        return Experiment(outcome, exam, None, None)
-    model = train(corpora, settings)
+        return Experiment(machine.run(blank, corpora, exam), exam, None, None)
+
+    def in_the_reference() -> tuple[Model, Verdicts | None]:
+        model = train(corpora, settings)
+        return model, classify(model, exam) if exam else None
+
+    # The reference works while Hercules does.
+    with ThreadPoolExecutor(1) as pool:
+        reference = []
+        outcome = machine.run(blank, corpora, exam, punched=lambda: reference.append(pool.submit(in_the_reference)))
+        model, verdicts = reference[0].result()
     mismatch = model_mismatch(outcome.model, model)
-    if exam and not mismatch:
-        mismatch = verdict_mismatch(outcome.verdicts, classify(model, exam), model, exam)
+    if exam and verdicts and not mismatch:
+        mismatch = verdict_mismatch(outcome.verdicts, verdicts, model, exam)
     return Experiment(outcome, exam, mismatch is None, mismatch)

@@ -43,6 +43,7 @@ KeepOrder = Annotated[bool, Option("--keep-order", help="Learn texts as they com
 Hercules = Annotated[Path | None, Option(metavar="PATH", help="The emulator's command; or set PAKT_HERCULES.")]
 Deadline = Annotated[float | None, Option(metavar="SECONDS", help="The longest a job may run; or set PAKT_DEADLINE.")]
 Keep = Annotated[Path | None, Option(metavar="DIR", help="Leave the job here, to be replayed by Hercules alone.")]
+Profile = Annotated[bool, Option("--profile", help="Count the instructions, and estimate their time on an ES machine.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

@@ -19,6 +19,7 @@ from pakt.cli.common import (
     KeepOrder,
     LexiconSize,
     PairSize,
+    Profile,
     chosen_settings,
     print_json,
     print_lines,
@@ -53,6 +54,7 @@ def run(
     keep_order: KeepOrder = False,
     pli: Annotated[Path | None, Option(metavar="DIR", help="Run an edited copy of the PL/I programs.")] = None,
     no_parity: Annotated[bool, Option("--no-parity", help="Do not compare with the reference.")] = False,
+    profile: Profile = False,
     as_json: AsJson = False,
     keep: Keep = None,
     hercules: Hercules = None,
@@ -67,7 +69,7 @@ def run(
         folder = DATASETS / "sample" / (sample or (Language.RU if antifeatures == "ru" else Language.EN))
         train, exam = [folder / "learn.jsonl", folder / "relearn.jsonl"], exam or folder / "exam.jsonl"
         log.info("Learning the sample. Its texts are model-written, so accuracy on it is no evidence.")
-    machine = pakt.Machine(hercules=hercules, deadline=deadline, keep=keep, pli=pli or PLI)
+    machine = pakt.Machine(hercules=hercules, deadline=deadline, keep=keep, pli=pli or PLI, profile=profile)
     corpora = read_for_learning(train, keep_order)
     questions = Corpus.read(exam, labelled=False) if exam else None
     settings = chosen_settings(

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from pakt.cli.common import AsJson, Deadline, Hercules, Keep, log, print_json
+from pakt.cli.common import AsJson, Deadline, Hercules, Keep, Profile, log, print_json
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Compile and run your own PL/I (F) programs.")
 
@@ -24,6 +24,7 @@ def run(
     checks: Checks = False,
     optimise: Optimise = True,
     include: Include = None,
+    profile: Profile = False,
     keep: Keep = None,
     hercules: Hercules = None,
     deadline: Deadline = None,
@@ -32,14 +33,18 @@ def run(
     """Compile a program, run it on the emulated machine, and print its SYSPRINT."""
     from pakt.machine.settings import Settings
     from pakt.machine.standalone import run_program
+    from pakt.report.profile import profile_json, program_lines
     from pakt.toolchain.pli import Options
 
     settings = Settings.given(hercules=hercules, deadline=deadline)
-    outcome = run_program(sources, Options(optimise, checks, include or ()), sysin, parm, settings, keep)
+    outcome = run_program(sources, Options(optimise, checks, include or ()), sysin, parm, settings, keep, profile)
     if as_json:
-        print_json({"output": outcome.output, "return_code": outcome.return_code, "messages": outcome.messages})
+        result = {"output": outcome.output, "return_code": outcome.return_code, "messages": outcome.messages}
+        print_json(result | (profile_json(outcome.executed) if profile else {}))
     else:
         print(outcome.output, end="", flush=True)
+        if profile:
+            log.info("%s", "\n".join(program_lines(outcome.executed)))
     outcome.check()
     for message in outcome.messages:
         log.warning("%s", message)

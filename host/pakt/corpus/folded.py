@@ -12,6 +12,7 @@ from typing import NamedTuple, Self
 from pakt.corpus.files import Text, name_of, read_texts
 from pakt.dkoi.fold import WORD_RUN, fold
 from pakt.errors import InputError
+from pakt.progress import progress
 
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Han.
 _UNSPACED = re.compile(
@@ -38,15 +39,17 @@ class Corpus:
         self.entries: list[Entry] = []
         self._store = _Store()
         start = unspaced = visible = 0
-        for text in texts:
-            visible += len(text.content) - text.content.count(" ")
-            if not text.content.isascii():
-                unspaced += sum(map(len, _UNSPACED.findall(text.content)))
-            folded = fold(text.content)
-            self.entries.append(
-                Entry(text.id, text.topic, text.also, start, len(folded), bool(WORD_RUN.search(folded)))
-            )
-            start += self._store.file.write(folded)
+        with progress(f"Reading the texts of {name}") as reading:
+            for text in texts:
+                visible += len(text.content) - text.content.count(" ")
+                if not text.content.isascii():
+                    unspaced += sum(map(len, _UNSPACED.findall(text.content)))
+                folded = fold(text.content)
+                self.entries.append(
+                    Entry(text.id, text.topic, text.also, start, len(folded), bool(WORD_RUN.search(folded)))
+                )
+                start += self._store.file.write(folded)
+                reading.done += 1
         if not self.entries:
             raise InputError(f"{name}: there are no texts")
         if 2 * unspaced > visible:

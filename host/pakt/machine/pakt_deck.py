@@ -1,4 +1,4 @@
-"""The deck of a PAKT job: the steps in jcl/ with their blanks filled in, and then the texts."""
+"""The deck of a PAKT job: the steps in jcl/ with their blanks filled in, and the decks of texts."""
 
 from collections.abc import Iterator, Sequence
 from string import Template
@@ -16,7 +16,7 @@ _END_OF_JOB = card(encode("//"))
 _UNKNOWN_TOPIC = MOST_TOPICS + 1
 
 
-def job_deck(model: Model, topics: Sequence[str], corpora: Sequence[Corpus], exam: Corpus | None) -> Iterator[bytes]:
+def job_deck(model: Model, corpora: Sequence[Corpus], exam: Corpus | None) -> Iterator[bytes]:
     """With `corpora`, the job adds them to the model's lexicon and selects anew; without, it uses the model's V."""
     yield _statements("job")
     if corpora:
@@ -26,13 +26,14 @@ def job_deck(model: Model, topics: Sequence[str], corpora: Sequence[Corpus], exa
         yield _statements("classify", dictionary=dictionary)
     yield _END_OF_JOB
 
+
+def text_deck(corpus: Corpus, topics: Sequence[str], *, is_exam: bool = False) -> Iterator[bytes]:
+    """What one step reads from the card reader, after the job's own cards."""
     numbers: dict[str | None, int | None] = {None: None, **{topic: n for n, topic in enumerate(topics, 1)}}
-    for corpus in corpora:
-        yield from (text_cards(folded, numbers[entry.topic], entry.topic or "") for entry, folded in corpus)
-        yield _END_OF_DATA
-    if exam:
-        yield from (text_cards(folded, numbers.get(entry.topic, _UNKNOWN_TOPIC), entry.id) for entry, folded in exam)
-        yield _END_OF_DATA
+    for entry, folded in corpus:
+        name = entry.id if is_exam else entry.topic or ""
+        yield text_cards(folded, numbers.get(entry.topic, _UNKNOWN_TOPIC), name)
+    yield _END_OF_DATA
 
 
 def _learning_steps(model: Model, count: int) -> Iterator[bytes]:

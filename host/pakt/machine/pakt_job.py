@@ -1,19 +1,22 @@
 """PAKT's own programs, run as one job on the emulated machine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from pakt.corpus.folded import Corpus
 from pakt.dkoi.code import decode
+from pakt.dkoi.records import CARD
 from pakt.errors import InputError
-from pakt.machine.build import build_program
+from pakt.machine.build import build_program, build_system
 from pakt.machine.job import run_job
 from pakt.machine.pakt_cards import MOST_TOPICS, Punched
-from pakt.machine.pakt_deck import job_deck
+from pakt.machine.pakt_deck import job_deck, text_deck
+from pakt.machine.profile import Executed
 from pakt.machine.results import JobResult
 from pakt.machine.settings import STORAGE, Settings
+from pakt.progress import progress
 from pakt.reference.dictionary import Verdicts
 from pakt.reference.learning import topics_after
 from pakt.reference.model import Model
@@ -22,6 +25,8 @@ from pakt.toolchain.objects import LoadModule
 
 if TYPE_CHECKING:
     from pakt.toolchain.pli import Options
+
+SYSTEM_STEP = "IPL AND JOB CONTROL"
 
 # The bounds of the arrays in pli/.
 _MOST_WORDS = 3640
@@ -34,6 +39,10 @@ class StepSummary(NamedTuple):
     name: str
     words: int
     storage: int
+    # Taken from the card reader.
+    cards: int
+    # Empty unless the job was profiled.
+    executed: Sequence[Executed] = ()
 
 
 class Outcome(NamedTuple):
@@ -57,22 +66,48 @@ class Machine:
     deadline: float | None = None
     keep: Path | None = None
     pli: Path = PLI
+    profile: bool = False
     # For the compiler. Code with checks, or not optimised, needs more storage than 160K.
     options: "Options | None" = None
     storage: int = STORAGE
 
-    def run(self, model: Model, corpora: Sequence[Corpus] = (), exam: Corpus | None = None) -> Outcome:
-        """Retrains `model` on each corpus, then classifies the exam."""
+    def run(
+        self,
+        model: Model,
+        corpora: Sequence[Corpus] = (),
+        exam: Corpus | None = None,
+        punched: Callable[[], None] = lambda: None,
+    ) -> Outcome:
+        """Retrains `model` on each corpus, then classifies the exam. Calls `punched` when it is done with the texts."""
         topics = topics_after(model.topics, corpora)
         _check_limits(model, topics, learning=bool(corpora))
         settings = Settings.given(hercules=self.hercules, deadline=self.deadline, storage=self.storage)
-        modules = programs(settings, Path(self.pli), self.options)
-        result = run_job(job_deck(model, topics, corpora, exam), modules, settings, self.keep and Path(self.keep))
+        decks = [job_deck(model, corpora, exam), *(text_deck(corpus, topics) for corpus in corpora)]
+        decks += [text_deck(exam, topics, is_exam=True)] if exam else []
+        sizes = [0] * len(decks)
+
+        def cards() -> Iterator[bytes]:
+            for number, deck in enumerate(decks):
+                for batch in deck:
+                    sizes[number] += len(batch) // CARD
+                    yield batch
+            punched()
+
+        with progress("The job is on the machine"):
+            modules = programs(settings, Path(self.pli), self.options)
+            result = run_job(cards(), modules, settings, self.keep and Path(self.keep), profile=self.profile)
         _check_steps(result)
         try:
-            return _outcome(result, model, topics, bool(corpora), len(exam.entries) if exam else 0)
+            output = Punched(result.punched)
+            if corpora:
+                lexicon = output.lexicon(topics, model.lexicon.evictions)
+                model = Model(model.settings, lexicon, output.dictionary(len(topics)))
+            verdicts = output.verdicts(len(topics))
+            _check_output(model, verdicts, len(exam.entries) if exam else 0)
+            steps = _steps(result, output.words_read().tolist(), sizes, settings)
         except (ValueError, IndexError) as error:
             raise result.failure(f"the job did not punch the cards that PAKT expects: {error}.") from None
+        return Outcome(model, verdicts, steps, result.listing, result.hercules_version)
 
 
 def _check_limits(model: Model, topics: Sequence[str], *, learning: bool) -> None:
@@ -101,16 +136,20 @@ def _check_steps(result: JobResult) -> None:
             raise result.failure(" ".join([f"step {step.name} ended with code {step.return_code}.", *reasons]))
 
 
-def _outcome(result: JobResult, model: Model, topics: tuple[str, ...], learnt: bool, exam_size: int) -> Outcome:
-    punched = Punched(result.punched)
-    if learnt:
-        model = Model(model.settings, punched.lexicon(topics, model.lexicon.evictions), punched.dictionary(len(topics)))
-    verdicts = punched.verdicts(len(topics))
-    if (len(model.lexicon.topic_words), len(verdicts.winners)) != (len(topics), exam_size):
+def _check_output(model: Model, verdicts: Verdicts, exam_size: int) -> None:
+    """Edited programs may punch anything."""
+    if (len(model.lexicon.topic_words), len(verdicts.winners)) != (len(model.topics), exam_size):
         raise ValueError("there must be one for each topic, and one for each text of the exam")
-    if not all(-1 <= winner < len(topics) for winner in verdicts.winners.tolist()):
+    if not all(-1 <= winner < len(model.topics) for winner in verdicts.winners.tolist()):
         raise ValueError("a verdict names no topic")
+
+
+def _steps(result: JobResult, words: list[int], cards: list[int], settings: Settings) -> list[StepSummary]:
+    """`words` has a number for each step that reads texts; so has `cards`, after one for job control."""
     readers = [step.name for step in result.steps if step.program != "SELECT"]
-    words = dict(zip(readers, punched.words_read().tolist(), strict=True))
-    steps = [StepSummary(step.name, words.get(step.name, 0), step.storage) for step in result.steps]
-    return Outcome(model, verdicts, steps, result.listing, result.hercules_version)
+    words_of, cards_of = (dict(zip(readers, numbers, strict=True)) for numbers in (words, cards[1:]))
+    steps = [StepSummary(s.name, words_of.get(s.name, 0), s.storage, cards_of.get(s.name, 0)) for s in result.steps]
+    if not result.profile:
+        return steps
+    system = StepSummary(SYSTEM_STEP, 0, build_system(settings).job_control.end, cards[0])
+    return [step._replace(executed=executed) for step, executed in zip([system, *steps], result.profile, strict=True)]

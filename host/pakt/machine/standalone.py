@@ -11,6 +11,7 @@ from pakt.dkoi.records import read_records, to_record
 from pakt.errors import InputError
 from pakt.machine.build import link_program
 from pakt.machine.job import run_job
+from pakt.machine.profile import Executed
 from pakt.machine.results import JobResult, plain_text
 from pakt.machine.settings import Settings
 from pakt.toolchain.pli import Compilation, Options, compile_together
@@ -29,6 +30,11 @@ class Outcome:
     return_code: int | None
     messages: list[str]
     job: JobResult
+
+    @property
+    def executed(self) -> list[Executed]:
+        """By the program and its run-time library, if they were profiled."""
+        return [each for step in self.job.profile[1:] for each in step if each.source.file != "supervisor.asm"]
 
     def check(self) -> None:
         """Raises JobError if an error or an abend ended the program."""

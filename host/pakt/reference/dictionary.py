@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from pakt.corpus.folded import Corpus
+from pakt.progress import progress
 from pakt.reference.arithmetic import Floats, Integers, best, gamma, lg_ratio, rates
 from pakt.reference.lexicon import Lexicon
 from pakt.reference.settings import Settings
@@ -81,10 +82,12 @@ def select(lexicon: Lexicon, settings: Settings) -> Dictionary:
 
 def classify(dictionary: Dictionary, corpus: Corpus) -> Verdicts:
     winners, scores = [], []
-    for _, texts in corpus.batches():
-        in_text, keywords = dictionary.occurrences(texts)
-        # Equations (9) and (10). Sums of whole numbers are exact in float64.
-        e = np.column_stack([np.bincount(in_text, row[keywords], len(texts)) for row in dictionary.topic_weights])
-        winners.append(np.where(np.bincount(in_text, minlength=len(texts)) > 0, e.argmax(axis=1), NO_VERDICT))
-        scores.append(e.astype(np.int64))
+    with progress("Classifying texts", len(corpus.entries)) as classifying:
+        for _, texts in corpus.batches():
+            in_text, keywords = dictionary.occurrences(texts)
+            # Equations (9) and (10). Sums of whole numbers are exact in float64.
+            e = np.column_stack([np.bincount(in_text, row[keywords], len(texts)) for row in dictionary.topic_weights])
+            winners.append(np.where(np.bincount(in_text, minlength=len(texts)) > 0, e.argmax(axis=1), NO_VERDICT))
+            scores.append(e.astype(np.int64))
+            classifying.done += len(texts)
     return Verdicts(np.concatenate(winners), np.concatenate(scores))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pakt.corpus.folded import Corpus
+from pakt.progress import progress
 from pakt.reference.arithmetic import MOST_IN_A_COUNT, MOST_IN_A_TOPIC, Counts, Integers
 from pakt.reference.eviction import choose_victims
 from pakt.reference.lexicon import Eviction, Lexicon
@@ -23,9 +24,11 @@ def topics_after(topics: Sequence[str], corpora: Sequence[Corpus]) -> tuple[str,
 def learn(lexicon: Lexicon, corpus: Corpus, settings: Settings) -> Lexicon:
     topics = topics_after(lexicon.topics, [corpus])
     numbers: dict[str | None, int] = {topic: number for number, topic in enumerate(topics)}
-    for entries, texts in corpus.batches():
-        text_topics = np.array([numbers[entry.topic] for entry in entries])
-        lexicon = _Batch(lexicon, topics, texts, text_topics, settings).learn()
+    with progress("Learning texts", len(corpus.entries)) as learning:
+        for entries, texts in corpus.batches():
+            text_topics = np.array([numbers[entry.topic] for entry in entries])
+            lexicon = _Batch(lexicon, topics, texts, text_topics, settings).learn()
+            learning.done += len(texts)
     return lexicon
 
 

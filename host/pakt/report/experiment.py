@@ -1,15 +1,25 @@
 """The result of `pakt run`."""
 
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 import pakt
 from pakt.api.experiment import Experiment
+from pakt.machine.pakt_job import StepSummary
+from pakt.machine.profile import total
+from pakt.machine.timing import OPERATIONS_A_SECOND, estimated_seconds, reader_seconds
 from pakt.report.model import summary_json, summary_line
+from pakt.report.profile import MODEL_NOTE, duration, hottest_lines, profile_json
 from pakt.report.text import printable, table
+
+# For the steps whose names begin so: the machine that the paper speaks of, and what it says.
+_CLAIMS = [
+    ("Learning and selecting", ("LEARN", "SELECT"), "EC-1022", "The paper reports 160."),
+    ("Classifying", ("CLASSIFY",), "EC-1020", "The paper asks for a teletype's pace, which is about 67."),
+]
 
 
 def experiment_json(experiment: Experiment) -> dict[str, Any]:
@@ -23,7 +33,7 @@ def experiment_json(experiment: Experiment) -> dict[str, Any]:
         "exam": marks._asdict(),
         **summary_json(outcome.model),
         "verdicts": [{"id": name, "topic": topic} for name, topic in experiment.verdicts],
-        "steps": [step._asdict() for step in outcome.steps],
+        "steps": list(map(_step_json, outcome.steps)),
         "versions": versions | {"hercules": outcome.hercules_version},
     }
 
@@ -31,7 +41,11 @@ def experiment_json(experiment: Experiment) -> dict[str, Any]:
 def experiment_lines(experiment: Experiment) -> Iterator[str]:
     marks, outcome = experiment.marks, experiment.outcome
     yield outcome.listing.rstrip()
-    yield from ("", *table([("step", "words", "storage"), *outcome.steps]), "")
+    if outcome.steps[0].executed:
+        yield from _profile_lines(outcome.steps)
+    else:
+        yield from ("", *table([("step", "words", "storage"), *((s.name, s.words, s.storage) for s in outcome.steps)]))
+    yield ""
     yield f"Model: {summary_line(outcome.model)}."
     if marks.texts:
         yield (
@@ -45,3 +59,29 @@ def experiment_lines(experiment: Experiment) -> Iterator[str]:
         yield f"Parity: BROKEN. The first difference: {printable(experiment.mismatch)}."
     else:
         yield "Parity: exact. The reference has the same lexicon, evictions, keywords, weights, scores and verdicts."
+
+
+def _step_json(step: StepSummary) -> dict[str, Any]:
+    plain = {"name": step.name, "words": step.words, "storage": step.storage, "cards": step.cards, "instructions": None}
+    if not step.executed:
+        return plain
+    return plain | {"reader_seconds": reader_seconds(step.cards)} | profile_json(step.executed)
+
+
+def _profile_lines(steps: Sequence[StepSummary]) -> Iterator[str]:
+    for step in steps:
+        yield from hottest_lines(step.name, step.executed)
+    rows = [("step", "words", "storage", "instructions", "a word", *OPERATIONS_A_SECOND, "card reader")]
+    for name, words, storage, cards, executed in steps:
+        counts = f"{words:,}", f"{storage:,}", f"{total(executed):,}", f"{total(executed) / words:.1f}" if words else ""
+        rows.append((name, *counts, *map(duration, [*estimated_seconds(executed).values(), reader_seconds(cards)])))
+    yield from ("", *table(rows), "", MODEL_NOTE)
+    for work, prefixes, machine, claim in _CLAIMS:
+        chosen = [step for step in steps if step.name.startswith(prefixes)]
+        if words := sum(step.words for step in chosen):
+            computing = sum(estimated_seconds(step.executed)[machine] for step in chosen)
+            reading = sum(reader_seconds(step.cards) for step in chosen)
+            yield (
+                f"{work} on an {machine}: {60 * words / computing:,.0f} words a minute in the processor, "
+                f"{60 * words / reading:,.0f} through the card reader. {claim}"
+            )

@@ -1,0 +1,66 @@
+"""Instructions on the emulated machine, from IPL to the wait. The counts are exact, and the same on any host."""
+
+import copy
+import csv
+from statistics import geometric_mean
+
+import pakt
+from pakt.machine.profile import total
+from pakt.machine.standalone import run_program
+from pakt.machine.timing import estimated_seconds
+from pakt.report.profile import duration
+
+from bench.common import ROOT, Row, corpus
+
+# The peer's counts were taken under IBM's compiler, in 250K and without the operating system.
+TUNED_PAKT = "a tuned PAKT under IBM's PL/I (F)"
+SUITE = ROOT / "tests" / "pli" / "suite" / "bench"
+
+
+def _job(learn, exam, exam_size=None):
+    """A job's instructions, EC-1020 seconds, words learnt and words classified."""
+    questions = copy.copy(pakt.Corpus.read(corpus(exam)))
+    questions.entries = questions.entries[:exam_size]
+    settings = pakt.Settings(antifeatures=pakt.read_antifeatures("en"))
+    experiment = pakt.run([pakt.Corpus.read(corpus(learn))], questions, settings, pakt.Machine(profile=True))
+    assert experiment.parity, experiment.mismatch
+    steps = experiment.outcome.steps
+    executed = [each for step in steps for each in step.executed]
+    return total(executed), estimated_seconds(executed)["EC-1020"], steps[1].words, steps[-1].words
+
+
+def _row(work, instructions, seconds, words, peer, target):
+    each = instructions / words
+    note = f"{words:,} words; EC-1020 model {duration(seconds)}"
+    return Row(
+        f"{work}, instructions a word", f"{each:.1f}", f"{peer}, {TUNED_PAKT}", str(target), each <= target, note
+    )
+
+
+def small():
+    instructions, seconds, words, _ = _job("small-learn", "small-exam", 1)
+    yield _row("learn + select small-learn", instructions, seconds, words, 143, 72)
+
+
+def r8():
+    short, full = _job("r8-train", "r8-test", 1), _job("r8-train", "r8-test")
+    yield _row("learn + select r8-train", *short[:3], 118, 59)
+    instructions, seconds, _, words = (more - less for more, less in zip(full, short, strict=True))
+    yield _row("classify r8-test", instructions, seconds, words, 62, 31)
+
+
+def compiler():
+    ratios = []
+    for ibm in csv.DictReader((SUITE / "counts.tsv").read_text().splitlines(), delimiter="\t"):
+        outcome = run_program([SUITE / f"{ibm['name']}.pli"], profile=True)
+        outcome.check()
+        ours, theirs = total(outcome.executed), int(ibm["instructions"])
+        ratios.append(ours / theirs)
+        note = f"EC-1020 model {duration(estimated_seconds(outcome.executed)['EC-1020'])}"
+        peer = f"{theirs:,}, IBM's PL/I (F) at OPT=2"
+        yield Row(f"{ibm['name']}.pli, instructions", f"{ours:,}", peer, "no more", ours <= theirs, note)
+    mean = geometric_mean(ratios)
+    yield Row("these against IBM's, geometric mean", f"{mean:.2f}", "1", "0.5", mean <= 0.5)
+
+
+MEASURES = [small, r8, compiler]

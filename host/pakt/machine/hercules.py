@@ -61,7 +61,9 @@ class Workshop:
 
     def emulate(self, seconds: float) -> bool:
         """False if the deadline came first."""
-        return self._run([self.hercules, "-d", "-f", CONFIGURATION], LOG, seconds) != -signal.SIGKILL
+        start = time.monotonic()
+        status = self._run([self.hercules, "-d", "-f", CONFIGURATION], LOG, seconds)
+        return status != -signal.SIGKILL or time.monotonic() - start < seconds
 
     def utility(self, name: str, *arguments: str) -> None:
         beside = os.pathsep.join(map(str, (self.hercules.parent, self.hercules.resolve().parent)))
@@ -100,21 +102,19 @@ class Workshop:
 
 
 def _mind(process: subprocess.Popen[bytes], log: Path, seconds: float, ended: threading.Event) -> None:
-    """Keeps the deadline, and stands in for 3.13's automatic operator.
+    """Keeps the deadline, and ends a Hercules 3.13 that lingers after the machine has stopped.
 
-    That goes deaf if it starts before the first message is logged, as happens now and then on a busy computer.
+    Its automatic operator goes deaf if it starts before the first message is logged, as happens now and then on a busy
+    computer. SIGTERM can deadlock it. Nothing is lost by SIGKILL: 3.13 writes its files as each channel program ends.
     """
     deadline = time.monotonic() + seconds
-    halted = False
-    while not ended.wait(0.1):
-        if time.monotonic() > deadline:
-            process.kill()
+    while not ended.wait(0.1) and time.monotonic() < deadline:
         with contextlib.suppress(FileNotFoundError), log.open("rb") as file:
             file.seek(max(0, log.stat().st_size - 4096))
-            tail = file.read()
-            if halted and b"HHCIN900I" not in tail:  # the start of a shutdown
-                process.terminate()
-            halted = b"\nHHCCP011I" in tail
+            if b"\nHHCCP011I" in file.read():
+                ended.wait(0.2)
+                break
+    process.kill()
 
 
 @contextlib.contextmanager

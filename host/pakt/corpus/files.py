@@ -24,6 +24,8 @@ class Text(NamedTuple):
     topic: str | None = None
     # Other topics that an examiner would accept (rule 15).
     also: tuple[str, ...] = ()
+    # As the file has it. Only the laboratory reads it.
+    date: object = None
 
 
 def name_of(path: Path) -> str:
@@ -99,7 +101,8 @@ def _parse_line(line: str, where: str, labelled: bool) -> Text:
     also = record.get("also")
     others = (_topic(other, "also", where) for other in (also if isinstance(also, list) else [also]))
     identifier = _string(record.get("id"), "id", where) or where
-    return Text(identifier, f"{title} {body}" if title else body, topic or None, tuple(filter(None, others)))
+    content = f"{title} {body}" if title else body
+    return Text(identifier, content, topic or None, tuple(filter(None, others)), record.get("date"))
 
 
 def _string(value: Any, field: str, where: str) -> str:

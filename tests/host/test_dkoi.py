@@ -29,6 +29,11 @@ def test_a_word_is_known_by_twelve_characters():
     assert list(map(decode, words_of(fold("don't Internationalism, internationally")))) == ["DON", "T", "INTERNATIONA"]
 
 
+def test_ascii_folds_the_same_alone_as_in_other_text():
+    every = bytes(range(128)).decode()
+    assert fold(every + "я") == fold(every) + fold("я")
+
+
 @given(st.text())
 def test_folding_twice_changes_nothing(text):
     assert fold(decode(fold(text))) == fold(text)

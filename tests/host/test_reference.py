@@ -70,6 +70,7 @@ def test_the_size_of_a_batch_does_not_matter(monkeypatch):
     learn, relearn, _, settings = random_case(1)
     whole = pakt.train([corpus_of(learn + relearn)], settings)
     monkeypatch.setattr("pakt.corpus.folded._BYTES_IN_A_BATCH", 50)
+    monkeypatch.setattr("pakt.corpus.folded._BYTES_IN_MEMORY", 500)
     monkeypatch.setattr(eviction, "_PAIRS_AT_A_TIME", 10)
     pieces = pakt.train([corpus_of(learn + relearn)], settings)
     assert whole.lexicon.evictions

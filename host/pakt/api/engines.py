@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pakt.corpus.folded import Corpus
+from pakt.dkoi.fold import WORD_RUN
 from pakt.errors import InputError
 from pakt.reference import dictionary
 from pakt.reference.dictionary import Verdicts
@@ -52,8 +53,9 @@ def require_two_topics(corpora: Sequence[Corpus]) -> None:
     if len(topics) < 2:
         found = f"every text has the topic {topics[0]!r}" if topics else "no text has a topic"
         raise InputError(f"{names}: {found}; PAKT needs at least two topics to tell apart")
-    worded = {entry.topic for corpus in corpora for entry in corpus.entries if entry.has_words}
-    if len(worded) < 2:
+    worded = (entry.topic for corpus in corpora for entry, folded in corpus if WORD_RUN.search(folded))
+    first = next(worded, None)
+    if all(topic == first for topic in worded):
         raise InputError(f"{names}: fewer than two topics have any words")
 
 

@@ -9,6 +9,7 @@ from pakt.corpus.folded import Corpus
 from pakt.dkoi.code import decode
 from pakt.reference.arithmetic import MILLION
 from pakt.reference.model import Model
+from pakt.reference.words import find_words
 
 
 class Share(NamedTuple):
@@ -31,8 +32,8 @@ def by_topic(model: Model, millionths: list[float]) -> dict[str, float]:
 def explain(model: Model, corpus: Corpus) -> Iterator[Explanation]:
     dictionary = model.dictionary
     for _, texts in corpus.batches():
-        in_text, occurrences = dictionary.occurrences(texts)
-        for keywords in np.split(occurrences, in_text.searchsorted(np.arange(1, len(texts)))):
+        occurrences, ends = find_words(texts, dictionary.keywords)
+        for keywords in np.split(occurrences, ends[:-1]):
             shares = [
                 Share(
                     decode(dictionary.keywords[k]),

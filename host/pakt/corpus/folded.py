@@ -6,11 +6,12 @@ import tempfile
 import weakref
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import IO, NamedTuple, Self
 
 from pakt.corpus.files import Text, name_of, read_texts
-from pakt.dkoi.fold import WORD_RUN, fold
+from pakt.dkoi.fold import fold
 from pakt.errors import InputError
 from pakt.progress import progress
 
@@ -18,41 +19,37 @@ from pakt.progress import progress
 _UNSPACED = re.compile(
     "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]+"
 )
-_BYTES_IN_MEMORY = 8 << 20
-_BYTES_IN_A_BATCH = 1 << 20
+_BYTES_IN_MEMORY = 4 << 20
+_BYTES_IN_A_BATCH = 1 << 19
 
 
 class Entry(NamedTuple):
     id: str
     topic: str | None
     also: tuple[str, ...]
-    start: int
-    size: int
-    has_words: bool
+    # The folded text itself, or its span in the corpus's temporary file.
+    stored: bytes | range
 
 
 class Corpus:
-    """The texts wait in a temporary file, so they can be read twice and in any order, in little memory."""
+    """All but the first texts wait in a temporary file, to be read again, in any order, in little memory."""
 
     def __init__(self, texts: Iterable[Text], name: str = "the input") -> None:
         self.name = name
         self.entries: list[Entry] = []
-        self._store = _Store()
-        start = unspaced = visible = 0
+        self._overflow = _Overflow()
+        characters = unspaced = 0
         with progress(f"Reading the texts of {name}") as reading:
-            for text in texts:
-                visible += len(text.content) - text.content.count(" ")
-                if not text.content.isascii():
-                    unspaced += sum(map(len, _UNSPACED.findall(text.content)))
-                folded = fold(text.content)
-                self.entries.append(
-                    Entry(text.id, text.topic, text.also, start, len(folded), bool(WORD_RUN.search(folded)))
-                )
-                start += self._store.file.write(folded)
+            for identifier, content, topic, also in texts:
+                characters += len(content)
+                if not content.isascii():
+                    unspaced += sum(map(len, _UNSPACED.findall(content)))
+                stored = fold(content) if characters < _BYTES_IN_MEMORY else self._overflow.write(fold(content))
+                self.entries.append(Entry(identifier, topic, also, stored))
                 reading.done += 1
         if not self.entries:
             raise InputError(f"{name}: there are no texts")
-        if 2 * unspaced > visible:
+        if 2 * unspaced > characters:
             raise InputError(f"{name}: mostly in a script without spaces between words, which PAKT cannot split")
 
     @classmethod
@@ -63,8 +60,7 @@ class Corpus:
 
     def __iter__(self) -> Iterator[tuple[Entry, bytes]]:
         for entry in self.entries:
-            self._store.file.seek(entry.start)
-            yield entry, self._store.file.read(entry.size)
+            yield entry, entry.stored if isinstance(entry.stored, bytes) else self._overflow.read(entry.stored)
 
     def batches(self) -> Iterator[tuple[list[Entry], list[bytes]]]:
         entries: list[Entry] = []
@@ -76,7 +72,7 @@ class Corpus:
                 entries, texts, size = [], [], 0
             entries.append(entry)
             texts.append(folded)
-            size += entry.size
+            size += len(folded)
         yield entries, texts
 
     @property
@@ -98,9 +94,19 @@ class Corpus:
         return corpus
 
 
-class _Store:
-    """A temporary file that is closed when the last corpus that uses it goes."""
+class _Overflow:
+    """A temporary file, opened when it is first needed, and closed when the last corpus that uses it goes."""
 
-    def __init__(self) -> None:
-        self.file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
-        weakref.finalize(self, self.file.close)
+    @cached_property
+    def _file(self) -> IO[bytes]:
+        file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, file.close)
+        return file
+
+    def write(self, data: bytes) -> range:
+        start = self._file.tell()
+        return range(start, start + self._file.write(data))
+
+    def read(self, span: range) -> bytes:
+        self._file.seek(span.start)
+        return self._file.read(len(span))

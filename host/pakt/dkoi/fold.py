@@ -45,13 +45,16 @@ codecs.register_error("pakt.fold", _substitute_run)
 
 
 def fold(text: str) -> bytes:
-    return transcode(text, CAPITALS)
+    return text.encode().translate(_ASCII_CAPITALS) if text.isascii() else transcode(text, CAPITALS)
 
 
 def transcode(text: str, table: bytes | None = None) -> bytes:
     """DKOI in both cases, unless a `table` translates it."""
     encoded, _ = codecs.charmap_encode(unicodedata.normalize("NFC", text), "pakt.fold", _ENCODING)
     return encoded.translate(table, _SOFT_HYPHEN)
+
+
+_ASCII_CAPITALS = transcode(bytes(range(128)).decode(), CAPITALS) + bytes(128)
 
 
 def words_of(folded: bytes) -> tuple[bytes, ...]:

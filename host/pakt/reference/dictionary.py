@@ -8,10 +8,10 @@ import numpy as np
 
 from pakt.corpus.folded import Corpus
 from pakt.progress import progress
-from pakt.reference.arithmetic import Floats, Integers, best, gamma, lg_ratio, rates
+from pakt.reference.arithmetic import Integers, best, gamma, lg_ratio, rates
 from pakt.reference.lexicon import Lexicon
 from pakt.reference.settings import Settings
-from pakt.reference.words import Words, number_words
+from pakt.reference.words import Words, find_words
 
 NO_VERDICT = -1
 
@@ -36,22 +36,13 @@ class Dictionary:
         return cls(topic_count, keywords, weights[np.lexsort(weights.T[::-1])])
 
     @cached_property
-    def topic_weights(self) -> Floats:
+    def topic_weights(self) -> Integers:
         """What one occurrence of each keyword adds to each e_i: equation (10) is linear."""
-        table = np.zeros((self.topic_count, len(self.keywords)))
+        table = np.zeros((self.topic_count, len(self.keywords)), np.int64)
         k, i, j, weight = self.weights.T
         np.add.at(table, (i, k), weight)
         np.subtract.at(table, (j, k), weight)
         return table
-
-    def occurrences(self, texts: list[bytes]) -> tuple[Integers, Integers]:
-        """For each occurrence of a keyword, the number of its text and its own."""
-        words = number_words(texts, self.keywords)
-        keyword_numbers = np.full(len(words.spellings), -1)
-        keyword_numbers[words.known] = np.arange(len(self.keywords))
-        running = keyword_numbers[words.running]
-        hits = np.flatnonzero(running >= 0)
-        return np.repeat(np.arange(len(texts)), np.diff(hits.searchsorted(words.ends), prepend=0)), running[hits]
 
     def arcs(self, keywords: Integers) -> Integers:
         """Equation (9): c(i, j) for a text with these occurrences of keywords."""
@@ -84,10 +75,14 @@ def classify(dictionary: Dictionary, corpus: Corpus) -> Verdicts:
     winners, scores = [], []
     with progress("Classifying texts", len(corpus.entries)) as classifying:
         for _, texts in corpus.batches():
-            in_text, keywords = dictionary.occurrences(texts)
-            # Equations (9) and (10). Sums of whole numbers are exact in float64.
-            e = np.column_stack([np.bincount(in_text, row[keywords], len(texts)) for row in dictionary.topic_weights])
-            winners.append(np.where(np.bincount(in_text, minlength=len(texts)) > 0, e.argmax(axis=1), NO_VERDICT))
-            scores.append(e.astype(np.int64))
+            keywords, ends = find_words(texts, dictionary.keywords)
+            starts = np.append(0, ends[:-1])
+            decided = starts < ends
+            e = np.zeros((dictionary.topic_count, len(texts)), np.int64)
+            # Equations (9) and (10).
+            for e_i, weights in zip(e, dictionary.topic_weights, strict=True):
+                e_i[decided] = np.add.reduceat(weights[keywords], starts[decided])
+            winners.append(np.where(decided, e.argmax(axis=0), NO_VERDICT))
+            scores.append(e.T)
             classifying.done += len(texts)
     return Verdicts(np.concatenate(winners), np.concatenate(scores))

@@ -54,6 +54,7 @@ class _Batch:
         self.counts = np.zeros((len(topics), self.room), np.int32)
         self.counts[: len(old.topics), : self.size] = old.counts
         self.topic_words = np.pad(old.topic_words, (0, len(topics) - len(old.topics)))
+        self.earliest = np.empty_like(self.places)
         self.evictions: list[Eviction] = []
 
     def learn(self) -> Lexicon:
@@ -76,7 +77,7 @@ class _Batch:
         """Counts words up to the first that needs an eviction or a halving, and returns how many they were."""
         places = self.places[words]
         absent = np.flatnonzero(places == _ABSENT)
-        debuts = np.sort(absent[np.unique(words[absent], return_index=True)[1]])
+        debuts = self._first_occurrences(words[absent], absent)
         free = self.room - self.size
         end = int(debuts[free]) if len(debuts) > free else len(words)
         end = _first_overflow(self.topic_words, topics[:end], MOST_IN_A_TOPIC)
@@ -88,8 +89,13 @@ class _Batch:
         self._admit(words[debuts[debuts < end]])
         places, topics = self.places[words[:end]], topics[:end]
         self.topic_words += np.bincount(topics, minlength=len(self.topics))
-        np.add.at(self.counts.reshape(-1), (topics * self.room + places)[places >= 0], np.int32(1))
+        np.add.at(self.counts.reshape(-1), (topics * self.room + places).compress(places >= 0), np.int32(1))
         return end
+
+    def _first_occurrences(self, words: Integers, positions: Integers) -> Integers:
+        self.earliest[words] = _LONGEST_STRETCH
+        np.minimum.at(self.earliest, words, positions)
+        return positions[self.earliest[words] == positions]
 
     def _add_word(self, at: int) -> None:
         word, topic = self.words.running[at], self.running_topics[at]

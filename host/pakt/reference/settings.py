@@ -1,8 +1,8 @@
 """What can be chosen about the method. The defaults are the paper's."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import StrEnum
-from fractions import Fraction
 from numbers import Integral, Real
 
 from pakt.errors import InputError
@@ -37,4 +37,4 @@ class Settings:
     @property
     def quota(self) -> int:
         """How many words an eviction drops (rule 10). The share is taken as written: 0.29 of 100 is 29."""
-        return max(1, int(Fraction(str(self.evict_share)) * self.lexicon))
+        return max(1, int(Decimal(str(self.evict_share)) * self.lexicon))

@@ -18,6 +18,7 @@ _HALVES = np.dtype([("head", "<u8"), ("tail", "<u4")])
 _MASKS = np.array([b"\xff" * size for size in range(WORD_LENGTH + 1)], WORD).view(_HALVES)
 _IS_WORD_BYTE = bytes(byte in WORD_BYTES for byte in range(256))
 _ODD_MULTIPLIER = 0x9E3779B97F4A7C15
+_SIEVE_BITS = 16
 
 
 class Numbered(NamedTuple):
@@ -32,20 +33,40 @@ class Numbered(NamedTuple):
     edges: Integers
 
 
+class _Cut:
+    """Where the words are in some texts."""
+
+    def __init__(self, texts: Sequence[bytes]) -> None:
+        self._data = BLANK.join([b"", *texts, BLANK * WORD_LENGTH])
+        inside = np.frombuffer(self._data.translate(_IS_WORD_BYTE), np.bool_)
+        self.edges = np.flatnonzero(inside[1:] != inside[:-1])
+        self.starts = self.edges[::2].copy()
+        self.sizes = self.edges[1::2] - self.starts
+        self._text_ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+
+    def keep_only(self, places: Integers) -> None:
+        self.starts, self.sizes = self.starts[places], self.sizes[places]
+
+    def ends(self) -> Integers:
+        return self.starts.searchsorted(self._text_ends)
+
+    def halves(self, name: str) -> Keys:
+        offset = 1 + 8 * (name == "tail")
+        at_every_byte: Keys = np.ndarray(len(self._data) - WORD_LENGTH, _HALVES[name], self._data, offset, (1,))
+        halves = at_every_byte[self.starts]
+        halves &= _MASKS[name].take(self.sizes, mode="clip")
+        return halves
+
+    def after(self, known: Words) -> tuple[Keys, Keys]:
+        """The heads and tails of the `known` words, followed by those of the running words."""
+        heads, tails = (np.concatenate([known.view(_HALVES)[name], self.halves(name)]) for name in ("head", "tail"))
+        return heads, tails
+
+
 def number_words(texts: Sequence[bytes], known: Words) -> Numbered:
     """Numbers the running words of `texts` together with some words already `known`."""
-    data = BLANK.join([b"", *texts, BLANK * WORD_LENGTH])
-    inside = np.frombuffer(data.translate(_IS_WORD_BYTE), np.bool_)
-    edges = np.flatnonzero(inside[1:] != inside[:-1])
-    starts = edges[::2] + 1
-    sizes = np.minimum(edges[1::2] - edges[::2], WORD_LENGTH)
-
-    def half(name: str, offset: int) -> Keys:
-        at_every_byte: Keys = np.ndarray(len(data) - WORD_LENGTH, _HALVES[name], data, offset, (1,))
-        running = at_every_byte[starts] & _MASKS[name].copy()[sizes]
-        return np.concatenate([known.view(_HALVES)[name], running])
-
-    heads, tails = half("head", 0), half("tail", 8)
+    cut = _Cut(texts)
+    heads, tails = cut.after(known)
     representatives = _representatives(heads, tails)
     distinct = np.flatnonzero(representatives == np.arange(len(heads)))
     numbers = np.empty(len(heads), np.int64)
@@ -54,15 +75,36 @@ def number_words(texts: Sequence[bytes], known: Words) -> Numbered:
 
     spellings = np.empty(len(distinct), _HALVES)
     spellings["head"], spellings["tail"] = heads[distinct], tails[distinct]
-    ends = np.searchsorted(starts, np.cumsum([len(text) + 1 for text in texts]))
-    return Numbered(spellings.view(WORD), numbers[: len(known)], numbers[len(known) :], ends, edges)
+    return Numbered(spellings.view(WORD), numbers[: len(known)], numbers[len(known) :], cut.ends(), cut.edges)
+
+
+def find_words(texts: Sequence[bytes], wanted: Words) -> tuple[Integers, Integers]:
+    """Each occurrence of a `wanted` word, as its place among them; and how many there are up to each text's end."""
+    cut = _Cut(texts)
+    # Most words are sifted out by their heads alone.
+    sieve = np.zeros(1 << _SIEVE_BITS, np.bool_)
+    sieve[_slots(wanted.view(_HALVES)["head"], _SIEVE_BITS)] = True
+    cut.keep_only(np.flatnonzero(sieve[_slots(cut.halves("head"), _SIEVE_BITS)]))
+    representatives = _representatives(*cut.after(wanted))
+    places = np.full(len(representatives), -1)
+    places[representatives[: len(wanted)]] = np.arange(len(wanted))
+    running = places[representatives[len(wanted) :]]
+    found = np.flatnonzero(running >= 0)
+    return running[found], found.searchsorted(cut.ends())
+
+
+def _slots(keys: Keys, bits: int) -> Integers:
+    slots = keys * np.uint64(_ODD_MULTIPLIER)
+    slots >>= np.uint64(64 - bits)
+    return slots.view(np.int64)
 
 
 def _representatives(heads: Keys, tails: Keys, attempt: int = 1) -> Integers:
     """For each word, the place of one chosen occurrence of it. Words that lose their hash slot go round again."""
-    bits = min(len(heads).bit_length() + 1, 18)
+    # The first table is small enough for the processor's cache.
+    bits = min(len(heads).bit_length() + 1, 13 + 3 * attempt)
     multiplier = np.uint64(pow(_ODD_MULTIPLIER, attempt, 2**64))
-    slots = ((heads + tails * multiplier) * multiplier >> np.uint64(64 - bits)).view(np.int64)
+    slots = _slots((heads + tails * multiplier) * multiplier, bits)
     table = np.empty(1 << bits, np.int64)
     table[slots] = np.arange(len(heads))
     chosen = table[slots]

@@ -40,12 +40,13 @@ class Corpus:
         self._overflow = _Overflow()
         characters = unspaced = 0
         with progress(f"Reading the texts of {name}") as reading:
-            for identifier, content, topic, also in texts:
+            for text in texts:
+                content = text.content
                 characters += len(content)
                 if not content.isascii():
                     unspaced += sum(map(len, _UNSPACED.findall(content)))
                 stored = fold(content) if characters < _BYTES_IN_MEMORY else self._overflow.write(fold(content))
-                self.entries.append(Entry(identifier, topic, also, stored))
+                self.entries.append(Entry(text.id, text.topic, text.also, stored))
                 reading.done += 1
         if not self.entries:
             raise InputError(f"{name}: there are no texts")

@@ -13,6 +13,8 @@ from pakt.errors import InputError
 
 STDIN = Path("-")
 _JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
+# Not strict: a raw tab in a string is no reason to refuse a text.
+_JSON = json.JSONDecoder(strict=False)
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 log = logging.getLogger(__name__)
@@ -86,7 +88,7 @@ def _read_stream(stream: Iterable[bytes], path: Path, labelled: bool) -> Iterato
 def _parse_line(line: str, where: str, labelled: bool) -> Text:
     expected = 'each line must be one JSON object, such as {"topic": "sport", "text": "..."}'
     try:
-        record = json.loads(line, strict=False)
+        record = _JSON.decode(line)
     except (ValueError, RecursionError) as error:
         problem = f"{error.msg}, column {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else "too large"
         raise InputError(f"{where}: not JSON ({problem}); {expected}") from None
@@ -106,10 +108,10 @@ def _parse_line(line: str, where: str, labelled: bool) -> Text:
 
 
 def _string(value: Any, field: str, where: str) -> str:
-    if isinstance(value, list | dict):
-        raise InputError(f'{where}: "{field}" must be a single string')
     if isinstance(value, str):
         return value
+    if isinstance(value, list | dict):
+        raise InputError(f'{where}: "{field}" must be a single string')
     return "" if value is None else json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 

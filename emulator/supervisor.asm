@@ -141,6 +141,7 @@ ABEND    CLI   INSTEP,0
          OC    CVTABEND,CVTABEND
          BNZ   ENDSTEP
          ST    1,CVTABEND
+         MVC   CVTTIME,TIMER
          L     15,CLOSER
          LTR   15,15
          BZ    ENDSTEP
@@ -156,15 +157,17 @@ EXIT     CLI   INSTEP,0
          LTR   15,15
          BNZ   CRASH
          LPSW  FINISHED
-STEPEXIT N     15,=F'4095'
+STEPEXIT OC    CVTABEND,CVTABEND
+         BNZ   ENDSTEP
+         N     15,=F'4095'
          ST    15,CVTCODE
-ENDSTEP  MVC   CVTTIME,TIMER
-         MVC   CVTUSED,FREE
+         MVC   CVTTIME,TIMER
+ENDSTEP  MVC   CVTUSED,FREE
          MVC   TASK(TASKLEN),JCTASK
          LA    6,ROLLDD
          XC    DDREAD,DDREAD
          BAL   11,LOAD
-         MVC   FREE,JCTASK+(FREE-TASK)
+         MVC   FREE,JCTASK+(FREE-TASK)  LOAD left out what GETMAIN gave
          LM    0,15,JCREGS
          LPSW  JCPSW
 *

@@ -189,7 +189,7 @@ class _Assembly:
         """Each is put down to the entry point before it."""
         symbols, names = self._symbols, {place: entry for entry, place in entries.items()}
         fields = (field for _, _, operation, field, *_ in self._statements if operation == "EX")
-        subjects = {symbols.evaluate(split_operands(field)[1]) for field in fields if "(" not in field}
+        subjects = {symbols.evaluate(split_operands(field)[1]) for field in fields if not {"(", "="} & set(field)}
         found: dict[Place, Source] = {}
         routines: dict[str, str] = {}
         for number, _, operation, _, section, offset, _ in self._statements:

@@ -9,14 +9,14 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 
-CORPORA = Path(__file__).parents[2] / "shared" / "corpora"
+CORPORA = Path(os.environ.get("PAKT_CORPORA", Path(__file__).parents[2] / "shared" / "corpora"))
 
 
 @pytest.fixture
 def corpora():
     """The folder of real corpora, which may not be distributed with the project."""
     if not CORPORA.is_dir():
-        pytest.skip("the real corpora are not beside the checkout")
+        pytest.skip("there is no folder of real corpora (PAKT_CORPORA)")
     return CORPORA
 
 

@@ -1,20 +1,23 @@
-"""Reading texts from JSON Lines, from a folder for each topic, and from plain text."""
+"""Reading texts from JSON Lines, from a folder for each topic, from documents, and from plain text."""
 
 import json
 import logging
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pakt.corpus.typography import Document
 from pakt.errors import InputError
 
 STDIN = Path("-")
 _JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
 # Not strict: a raw tab in a string is no reason to refuse a text.
 _JSON = json.JSONDecoder(strict=False)
+_DOCUMENT_SUFFIXES = {".html", ".htm", ".xhtml", ".md", ".markdown", ".docx"}
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 log = logging.getLogger(__name__)
@@ -28,6 +31,9 @@ class Text(NamedTuple):
     also: tuple[str, ...] = ()
     # As the file has it. Only the laboratory reads it.
     date: object = None
+    # What the text was made from, if it was not plain text: a record's fields, or a document's file.
+    record: Mapping[str, Any] = {}
+    document: Document | None = None
 
 
 def name_of(path: Path) -> str:
@@ -41,6 +47,10 @@ def read_texts(path: Path, *, labelled: bool) -> Iterator[Text]:
             yield from _read_stream(sys.stdin.buffer, path, labelled)
         elif path.is_dir():
             yield from _read_folder(path, labelled)
+        elif path.suffix.lower() in _DOCUMENT_SUFFIXES:
+            if labelled:
+                raise InputError(f"{path}: a document has no topic; give a folder with a folder for each topic")
+            yield _read_file(path, str(path), None)
         else:
             with path.open("rb") as stream:
                 yield from _read_stream(stream, path, labelled)
@@ -51,6 +61,32 @@ def read_texts(path: Path, *, labelled: bool) -> Iterator[Text]:
 def read_plain(path: Path) -> str:
     with path.open("rb") as stream:
         return "".join(_lines(stream, str(path)))
+
+
+def read_document(path: Path) -> Document:
+    """One HTML, Markdown or Word file, with its title and typography."""
+    if path.suffix.lower() == ".docx":
+        from pakt.corpus.word import parse_docx
+
+        return parse_docx(path)
+    from pakt.corpus.web import parse_markdown, parse_page
+
+    is_markdown = path.suffix.lower() in (".md", ".markdown")
+    return parse_markdown(read_plain(path)) if is_markdown else parse_page(path)
+
+
+def read_records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Records that need not be texts, each with its place in the file."""
+    name = name_of(path)
+    with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stream:
+        yield from _records(_lines(stream, name), name)
+
+
+def _read_file(path: Path, name: str, topic: str | None) -> Text:
+    if path.suffix.lower() not in _DOCUMENT_SUFFIXES:
+        return Text(name, read_plain(path), topic)
+    document = read_document(path)
+    return Text(name, document.content, topic, document=document)
 
 
 def _lines(stream: Iterable[bytes], name: str) -> Iterator[str]:
@@ -76,16 +112,21 @@ def _read_stream(stream: Iterable[bytes], path: Path, labelled: bool) -> Iterato
     if not opening[-1].strip() and (labelled or path == STDIN):
         return
     if suffix in _JSON_SUFFIXES or (opening[-1].lstrip().startswith('{"' if suffix == ".txt" else "{")):
-        for number, line in enumerate(lines, 1):
-            if line.strip():
-                yield _parse_line(line, f"{name}:{number}", labelled)
+        yield from (text_of(record, where, labelled) for where, record in _records(lines, name))
     elif labelled:
         raise InputError(f"{name}: plain text has no topic; give JSON Lines, or a folder with a folder for each topic")
     else:
         yield Text(name, "".join(lines))
 
 
-def _parse_line(line: str, where: str, labelled: bool) -> Text:
+def _records(lines: Iterable[str], name: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            where = f"{name}:{number}"
+            yield where, _parse_line(line, where)
+
+
+def _parse_line(line: str, where: str) -> dict[str, Any]:
     expected = 'each line must be one JSON object, such as {"topic": "sport", "text": "..."}'
     try:
         record = _JSON.decode(line)
@@ -94,20 +135,29 @@ def _parse_line(line: str, where: str, labelled: bool) -> Text:
         raise InputError(f"{where}: not JSON ({problem}); {expected}") from None
     if not isinstance(record, dict):
         raise InputError(f"{where}: {expected}")
+    return record
+
+
+def text_of(record: dict[str, Any], where: str, labelled: bool) -> Text:
+    if "html" in record and not record.get("text"):
+        from pakt.corpus.web import parse_html
+
+        page = parse_html(*(string_of(record.get(field), field, where) for field in ("html", "title")))
+        record = record | {"title": page.title, "text": page.text}
     if "text" not in record and ("title" not in record or record.keys() & {"body", "content", "Text"}):
         raise InputError(f'{where}: no "text" field; the fields are {json.dumps(list(record), ensure_ascii=False)}')
-    title, body = (_string(record.get(field), field, where) for field in ("title", "text"))
-    topic = _topic(record.get("topic"), "topic", where)
+    title, body = (string_of(record.get(field), field, where) for field in ("title", "text"))
+    topic = topic_of(record.get("topic"), "topic", where)
     if labelled and not topic:
         raise InputError(f'{where}: no "topic"; the fields are {json.dumps(list(record), ensure_ascii=False)}')
     also = record.get("also")
-    others = (_topic(other, "also", where) for other in (also if isinstance(also, list) else [also]))
-    identifier = _string(record.get("id"), "id", where) or where
+    others = (topic_of(other, "also", where) for other in (also if isinstance(also, list) else [also]))
+    identifier = string_of(record.get("id"), "id", where) or where
     content = f"{title} {body}" if title else body
-    return Text(identifier, content, topic or None, tuple(filter(None, others)), record.get("date"))
+    return Text(identifier, content, topic or None, tuple(filter(None, others)), record.get("date"), record)
 
 
-def _string(value: Any, field: str, where: str) -> str:
+def string_of(value: Any, field: str, where: str) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, list | dict):
@@ -115,12 +165,12 @@ def _string(value: Any, field: str, where: str) -> str:
     return "" if value is None else json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _topic(value: Any, field: str, where: str) -> str:
-    return unicodedata.normalize("NFC", _string(value, field, where)).strip()
+def topic_of(value: Any, field: str, where: str) -> str:
+    return unicodedata.normalize("NFC", string_of(value, field, where)).strip()
 
 
 def _visible(folder: Path) -> list[Path]:
-    return sorted(p for p in folder.iterdir() if not p.name.startswith(".") and p.name.lower() not in _CLUTTER)
+    return sorted(p for p in folder.iterdir() if not p.name.startswith((".", "~$")) and p.name.lower() not in _CLUTTER)
 
 
 def _files_under(path: Path) -> Iterator[Path]:
@@ -141,4 +191,4 @@ def _read_folder(folder: Path, labelled: bool) -> Iterator[Text]:
             if path.suffix.lower() in _JSON_SUFFIXES:
                 yield from (text._replace(topic=text.topic or topic) for text in read_texts(path, labelled=False))
             else:
-                yield Text(path.relative_to(folder).as_posix(), read_plain(path), topic)
+                yield _read_file(path, path.relative_to(folder).as_posix(), topic)

@@ -27,8 +27,8 @@ class Entry(NamedTuple):
     id: str
     topic: str | None
     also: tuple[str, ...]
-    # The folded text itself, or its span in the corpus's temporary file.
-    stored: bytes | range
+    # The folded text itself, or its offset in the corpus's temporary file.
+    stored: bytes | int
 
 
 class Corpus:
@@ -104,10 +104,11 @@ class _Overflow:
         weakref.finalize(self, file.close)
         return file
 
-    def write(self, data: bytes) -> range:
-        start = self._file.tell()
-        return range(start, start + self._file.write(data))
+    def write(self, data: bytes) -> int:
+        offset = self._file.tell()
+        self._file.write(len(data).to_bytes(8) + data)
+        return offset
 
-    def read(self, span: range) -> bytes:
-        self._file.seek(span.start)
-        return self._file.read(len(span))
+    def read(self, offset: int) -> bytes:
+        self._file.seek(offset)
+        return self._file.read(int.from_bytes(self._file.read(8)))

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run-emulated test parity bench lint setup
+.PHONY: run-emulated test parity bench weights lint setup
 
 run-emulated: setup
 	$(BIN)/pakt run
@@ -17,6 +17,12 @@ parity: setup
 bench: setup
 	-@$(BIN)/pip install -q --disable-pip-version-check -c requirements.lock -e '.[dev,bench]'
 	$(BIN)/python -m bench $(ONLY)
+
+# The summariser's shipped weights, from the corpora that bench uses: bbc-train, digitalgov, and GUM's odd lines.
+PAKT_CORPORA ?= ../shared/corpora
+weights: $(INSTALLED)
+	awk 'NR % 2' $(PAKT_CORPORA)/gum.jsonl | $(BIN)/pakt tune $(PAKT_CORPORA)/bbc-train.jsonl \
+	    $(PAKT_CORPORA)/digitalgov.jsonl - --weights datasets/summary-weights.json --force
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -45,6 +45,10 @@ class Estimator:
         if not hasattr(self, "classes_"):
             raise NotFittedError(f"this {type(self).__name__} is not fitted yet: call fit first")
 
+    def _sort_classes(self, labels: list[Any]) -> None:
+        self._class_order = np.argsort(labels)
+        self.classes_ = np.array(labels)[self._class_order]
+
     def _named(self, winners: Integers, labels: list[Any]) -> NDArray[Any]:
         if NO_VERDICT in winners:
             mixed = isinstance(labels[0], str) != isinstance(self.no_verdict, str)

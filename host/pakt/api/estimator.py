@@ -103,9 +103,7 @@ class PaktClassifier(Estimator):
     def _adopt(self, model: Model, labels: dict[str, Any]) -> Self:
         self.model_: Model = model
         self._labels: dict[str, Any] = labels
-        in_model_order = np.array([labels[topic] for topic in model.topics])
-        self._class_order = np.argsort(in_model_order)
-        self.classes_ = in_model_order[self._class_order]
+        self._sort_classes([labels[topic] for topic in model.topics])
         return self
 
     def _fitted(self) -> Model:

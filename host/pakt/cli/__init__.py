@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import pakt
-from pakt.cli import experiment, models, pli, submit, volume
+from pakt.cli import comparison, experiment, models, pli, submit, summaries, volume
 from pakt.errors import InputError, PaktError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -17,6 +17,10 @@ app.command()(models.train)
 app.command()(models.retrain)
 app.command()(models.classify)
 app.command()(models.show)
+app.command()(summaries.summarize)
+app.command()(summaries.tune)
+app.command()(comparison.compare)
+app.command()(comparison.evaluate)
 app.command()(submit.submit)
 app.add_typer(pli.app, name="pli")
 app.add_typer(volume.app, name="volume")

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import StrEnum
@@ -75,6 +76,15 @@ def chosen_machine(
     from pakt.machine.pakt_job import Machine
 
     return Machine(hercules=hercules, deadline=deadline, keep=keep)
+
+
+def check_destination(path: Path, force: bool, advice: str = "choose another name") -> None:
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a file")
+    if path.exists() and not force:
+        raise InputError(f"{path} already exists: {advice}, or overwrite it with --force")
+    if not os.access(path.resolve().parent, os.W_OK):
+        raise InputError(f"{path}: its folder does not exist, or cannot be written to")
 
 
 def print_json(value: object) -> None:

@@ -1,6 +1,5 @@
 """`pakt train`, `retrain`, `classify` and `show`."""
 
-import os
 from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,6 +20,7 @@ from pakt.cli.common import (
     KeepOrder,
     LexiconSize,
     PairSize,
+    check_destination,
     chosen_machine,
     chosen_settings,
     print_json,
@@ -28,7 +28,6 @@ from pakt.cli.common import (
     read_for_learning,
 )
 from pakt.corpus.folded import Corpus
-from pakt.errors import InputError
 from pakt.report.text import printable
 
 if TYPE_CHECKING:
@@ -36,6 +35,7 @@ if TYPE_CHECKING:
 
 Labelled = Annotated[list[Path], Argument(help="JSON Lines, or a folder with a folder for each topic.")]
 ModelPath = Annotated[Path, Option("--model", metavar="FILE", help="The model file.")]
+_OR_RETRAIN = "add to it with `pakt retrain`"
 
 
 def train(
@@ -55,14 +55,14 @@ def train(
     deadline: Deadline = None,
 ) -> None:
     """Make a model from texts with topics."""
-    _check_destination(path, force)
+    check_destination(path, force, _OR_RETRAIN)
     machine = chosen_machine(engine, hercules, deadline, keep)
     corpora = read_for_learning(files, keep_order)
     settings = chosen_settings(
         corpora[0], antifeatures, criterion=criterion, pair_size=pair_size, lexicon=lexicon, evict_share=evict_share
     )
     model = pakt.train(corpora, settings, machine)
-    _check_destination(path, force)
+    check_destination(path, force, _OR_RETRAIN)
     _save(model, path, as_json)
 
 
@@ -135,15 +135,6 @@ def show(
         print_json(model_json(model))
     else:
         print_lines(model_lines(model, with_lexicon=with_lexicon))
-
-
-def _check_destination(path: Path, force: bool) -> None:
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is not a file")
-    if path.exists() and not force:
-        raise InputError(f"{path} already exists: add to it with `pakt retrain`, or overwrite it with --force")
-    if not os.access(path.resolve().parent, os.W_OK):
-        raise InputError(f"{path}: its folder does not exist, or cannot be written to")
 
 
 def _save(model: "Model", path: Path, as_json: bool) -> None:

@@ -1,0 +1,116 @@
+"""`pakt compare` and `pakt evaluate`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+import pakt
+from pakt.cli.common import (
+    Antifeatures,
+    AsJson,
+    CriterionOption,
+    Deadline,
+    Engine,
+    EvictShare,
+    Hercules,
+    KeepOrder,
+    LexiconSize,
+    PairSize,
+    check_destination,
+    chosen_machine,
+    chosen_settings,
+    print_json,
+    print_lines,
+)
+from pakt.cli.experiment import PARITY_BROKE
+from pakt.cli.summaries import WeightsFile, chosen_weights
+from pakt.corpus.documents import read_all
+from pakt.corpus.files import name_of
+from pakt.corpus.folded import Corpus
+from pakt.corpus.predictions import read_predictions
+from pakt.errors import InputError
+from pakt.reference.summary.weights import Length
+from pakt.report.text import printable
+
+log = logging.getLogger(__name__)
+
+
+def compare(
+    train: Annotated[Path, Option(metavar="FILE", help="Texts to learn, with topics.")],
+    exam: Annotated[Path, Option(metavar="FILE", help="Texts to classify, with topics.")],
+    rate: Annotated[
+        list[float] | None,
+        Option(metavar="SHARE", help=f"Summaries' length; may be repeated.  [default: {Length.rate}]"),
+    ] = None,
+    weights_file: WeightsFile = None,
+    train_on_full: Annotated[bool, Option("--train-on-full", help="Shorten the exam's texts alone.")] = False,
+    k: Annotated[int, Option("--k", min=1, metavar="N", help="The number of nearest neighbours.")] = 5,
+    plot: Annotated[Path, Option(metavar="FILE", help="A .png, .svg or .pdf to replace.")] = Path("pakt-compare.png"),
+    engine: Annotated[Engine, Option(help="With reference, the emulator is left out.")] = Engine.HERCULES,
+    criterion: CriterionOption = None,
+    pair_size: PairSize = None,
+    lexicon: LexiconSize = None,
+    evict_share: EvictShare = None,
+    antifeatures: Antifeatures = None,
+    keep_order: KeepOrder = False,
+    as_json: AsJson = False,
+    hercules: Hercules = None,
+    deadline: Deadline = None,
+) -> None:
+    """Compare PAKT, naive Bayes, kNN and Rocchio, on full texts and on summaries."""
+    from pakt.api.engines import require_two_topics
+    from pakt.report.comparison import comparison_json, comparison_lines, plot_comparison
+    from pakt.study import comparison
+
+    if plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"{plot}: the plot's name must end in .png, .svg or .pdf")
+    check_destination(plot, force=True)
+    learnt, questions = read_all(train, labelled=True), read_all(exam, labelled=True)
+    corpus = Corpus(learnt, name_of(train))
+    require_two_topics([corpus])
+    settings = chosen_settings(
+        corpus, antifeatures, criterion=criterion, pair_size=pair_size, lexicon=lexicon, evict_share=evict_share
+    )
+    result = comparison.compare(
+        learnt,
+        questions,
+        settings,
+        chosen_machine(engine, hercules, deadline, None),
+        rates=rate or [Length.rate],
+        weights=chosen_weights(weights_file),
+        k=k,
+        train_on_full=train_on_full,
+        keep_order=keep_order,
+    )
+    if as_json:
+        print_json(comparison_json(result))
+    else:
+        print_lines(comparison_lines(result))
+    plot_comparison(result, plot)
+    log.info("The plot is in %s.", printable(str(plot)))
+    if result.mismatch:
+        log.error("pakt: parity broke at %s", printable(result.mismatch))
+        raise Exit(PARITY_BROKE)
+
+
+def evaluate(
+    predictions: Annotated[Path, Argument(help='JSON Lines with "topic", "predicted" and perhaps "text"; or -.')],
+    exam: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="The texts and true topics, for predictions by id, as `classify --json` prints."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Judge any classifier's predictions: homogeneity, similarity to the truth, and reliability."""
+    from pakt.report.evaluation import evaluation_json, evaluation_lines
+
+    truth, predicted, texts = read_predictions(predictions, exam)
+    if texts is None:
+        log.info("Homogeneity and heterogeneity are left out: they need the texts.")
+    evaluation = pakt.evaluate(truth, predicted, texts)
+    if as_json:
+        print_json(evaluation_json(evaluation))
+    else:
+        print_lines(evaluation_lines(evaluation))

@@ -1,0 +1,41 @@
+"""The documents behind users' texts, and the sentences that users have marked in them."""
+
+from pathlib import Path
+
+from pakt.corpus.files import Text, name_of, read_texts, string_of
+from pakt.corpus.typography import Document
+from pakt.errors import InputError
+
+
+def read_all(*paths: Path | str, labelled: bool = False) -> list[Text]:
+    texts = [text for path in paths for text in read_texts(Path(path), labelled=labelled)]
+    if not texts:
+        raise InputError(f"{', '.join(name_of(Path(path)) for path in paths)}: there are no texts")
+    return texts
+
+
+def read_documents(*paths: Path | str) -> list[Document]:
+    return list(map(document_of, read_all(*paths)))
+
+
+def document_of(text: Text) -> Document:
+    if text.document is not None:
+        return text.document
+    if not text.record:
+        return Document(text.content)
+    title, body, html = (string_of(text.record.get(field), field, text.id) for field in ("title", "text", "html"))
+    if html:
+        from pakt.corpus.web import parse_html
+
+        return parse_html(html, title)
+    return Document(body, title)
+
+
+def reference_of(text: Text) -> str:
+    """The text's `marked` sentences or else its `summary`; each is a string or a list of them."""
+    field = "marked" if text.record.get("marked") else "summary"
+    value = text.record.get(field) or []
+    parts = value if isinstance(value, list) else [value]
+    if not all(isinstance(part, str) for part in parts):
+        raise InputError(f'{text.id}: "{field}" must be text, or a list of sentences')
+    return " ".join(parts)

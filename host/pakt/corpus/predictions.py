@@ -1,0 +1,56 @@
+"""A user's file of predictions."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pakt.corpus.documents import read_all
+from pakt.corpus.files import name_of, read_records, string_of, text_of, topic_of
+from pakt.errors import InputError
+
+_TEXT_FIELDS = {"text", "title", "html"}
+
+
+class Predictions(NamedTuple):
+    truth: list[str | None]
+    predicted: list[str | None]
+    texts: list[str] | None
+
+
+def read_predictions(path: Path, exam: Path | None = None) -> Predictions:
+    """Records with `topic`, `predicted` and perhaps the text; or, for an `exam`, with `id` and the verdict."""
+    records = list(read_records(path))
+    if not records:
+        raise InputError(f"{name_of(path)}: there are no predictions")
+    if exam:
+        return _for_exam(records, path, exam)
+    for where, record in records:
+        if "predicted" not in record or not topic_of(record.get("topic"), "topic", where):
+            raise InputError(
+                f'{where}: each line needs the true "topic" and the "predicted" one; '
+                "for the output of `pakt classify --json`, give the true topics with --exam"
+            )
+    truth, predicted = ([_label(record, field, where) for where, record in records] for field in ("topic", "predicted"))
+    if not any(record.keys() & _TEXT_FIELDS for _, record in records):
+        return Predictions(truth, predicted, None)
+    return Predictions(truth, predicted, [text_of(record, where, True).content for where, record in records])
+
+
+def _for_exam(records: list[tuple[str, dict[str, Any]]], path: Path, exam: Path) -> Predictions:
+    verdicts: dict[str, list[str | None]] = {}
+    for where, record in records:
+        if "id" not in record or not record.keys() & {"predicted", "topic"}:
+            raise InputError(f'{where}: each line needs an "id", and its verdict as "predicted" or "topic"')
+        verdict = _label(record, "predicted" if "predicted" in record else "topic", where)
+        verdicts.setdefault(string_of(record["id"], "id", where), []).append(verdict)
+    texts, predicted = read_all(exam, labelled=True), []
+    for text in texts:
+        if not verdicts.get(text.id):
+            raise InputError(f"{name_of(path)}: there is no prediction for the exam's text {text.id!r}")
+        predicted.append(verdicts[text.id].pop(0))
+    if extra := [name for name, left in verdicts.items() if left]:
+        raise InputError(f"{name_of(path)}: the prediction for {extra[0]!r} has no text in {name_of(exam)}")
+    return Predictions([text.topic for text in texts], predicted, [text.content for text in texts])
+
+
+def _label(record: dict[str, Any], field: str, where: str) -> str | None:
+    return topic_of(record[field], field, where) or None

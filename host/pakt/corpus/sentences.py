@@ -1,0 +1,64 @@
+"""Cutting English and Russian text into sentences."""
+
+import re
+from itertools import pairwise
+
+# A full stop after one of these does not end a sentence, since a name follows.
+_BEFORE_A_NAME = """
+    Mr Mrs Ms Messrs Dr Prof St Mt Ft Rev Fr Gen Col Maj Capt Lt Sgt Adm Gov Sen Rep Pres Hon vs v cf Cf e.g i.e viz
+    им ул пр просп пер пл наб оз пос дер ст св тов гр проф Проф акад Акад доц ген зам зав ред см См ср Ср
+    напр англ лат нем франц греч т.е т.к т.н т.ч
+"""
+# Nor after one of these, if a number follows.
+_BEFORE_A_NUMBER = """
+    no nos fig figs eq vol ch sec art p pp ed al ca c b d approx est jan feb mar apr jun jul aug sep sept oct nov dec
+    рис табл стр гл ч т п с д кв корп вып ок тел г гг
+"""
+# These stand before a place's name ("г. Харьков"), but after a number they may end a sentence ("в 1981 г.").
+_UNLESS_AFTER_A_NUMBER = {"г", "с", "о", "р", "м"}
+_NAME_FOLLOWS, _NUMBER_FOLLOWS = set(_BEFORE_A_NAME.split()), set(_BEFORE_A_NUMBER.split())
+_SPACED = ("т. е", "т. к", "т. н", "т. ч")
+_INITIALS = re.compile(r"(?:\w\.)*[^\W\d]")
+_OPENERS = re.compile(r"\w+\b(?!\.)")
+_NEVER_A_SURNAME = {"The", "This", "It", "In", "He", "She", "We", "They", "But", "However", "Он", "Она", "Они", "Это"}
+_OPENING = "\"'“‘«„([—–-"
+_CANDIDATE = re.compile(
+    r"""[.!?…\n] (?:
+        (?<=\n) [^\S\n]* (?: \n\s* | (?=(?:[-*•–—]|\d{1,2}[.)])\s) )  # a blank line, or an item of a list
+      | (?<!\n) (?P<closing> ["'”’»“)\]]*+ (?:[ ]?\[\d{1,3}\])*+ ) (?: [^\S\n]+ \n? | \n ) (?![^\S\n]*\n)
+        (?= [\s"'“‘«„(\[—–-]{0,6} (?P<next> [^\W_]) )
+    )""",
+    re.VERBOSE,
+)
+
+
+def split_sentences(text: str) -> list[str]:
+    """Pieces that make up `text` exactly, each with the white space that follows it."""
+    cuts = [0]
+    for match in _CANDIDATE.finditer(text):
+        following = match["next"]
+        if following is None or not (following.islower() or _is_abbreviation(text, match, cuts[-1])):
+            cuts.append(match.end())
+    if cuts[-1] < len(text):
+        cuts.append(len(text))
+    return [text[start:end] for start, end in pairwise(cuts)]
+
+
+def _is_abbreviation(text: str, match: re.Match[str], opening: int) -> bool:
+    stop = match.start()
+    before = text[max(opening, stop - 12) : stop]
+    if text[stop] != "." or match["closing"] or not before.strip():
+        return False
+    *earlier, word = before.split()
+    if word.isdigit():
+        # The number of a heading or an item.
+        return not earlier and len(word) < 3
+    word = word.lstrip(_OPENING)
+    if word in _NAME_FOLLOWS or (match["next"].isdigit() and word.lower() in _NUMBER_FOLLOWS):
+        return True
+    if word in _UNLESS_AFTER_A_NUMBER:
+        return not (earlier and earlier[-1][-1].isdigit())
+    if word.isupper() and _INITIALS.fullmatch(word):
+        opener = _OPENERS.match(text, match.end())
+        return not (opener and opener[0] in _NEVER_A_SURNAME)
+    return len(word) == 1 and " ".join([*earlier[-1:], word]).endswith(_SPACED)

@@ -1,0 +1,83 @@
+"""A document with its title and typography, and how one is put together from styled runs of text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+EMPHASISED, LARGE, SMALL = 1, 2, 4
+# Highlighted by a reader: a label for `pakt tune`, and no feature of the word.
+MARKED = 8
+
+_NOTICEABLE_RATIO = 1.1
+_BLANKS = re.compile(r"\s+")
+
+
+class Document(NamedTuple):
+    # A blank line parts paragraphs.
+    text: str
+    title: str = ""
+    # The flags above for each character of the text; empty for plain text.
+    styles: bytes = b""
+
+    @property
+    def content(self) -> str:
+        return f"{self.title} {self.text}" if self.title else self.text
+
+
+class Run(NamedTuple):
+    text: str
+    style: int
+    # In points. It is large or small only beside the size of most of the document.
+    size: float
+
+
+class Paragraph(NamedTuple):
+    runs: list[Run]
+    is_heading: bool
+
+    @property
+    def text(self) -> str:
+        return " ".join("".join(run.text for run in self.runs).split())
+
+
+def assemble(paragraphs: Iterable[Paragraph], declared_title: str = "") -> Document:
+    body = [paragraph for paragraph in paragraphs if paragraph.text]
+    title = _take_title(body, " ".join(declared_title.split()))
+    sizes: Counter[float] = Counter()
+    for paragraph in body:
+        for run in [] if paragraph.is_heading else paragraph.runs:
+            sizes[run.size] += len(run.text.strip())
+    usual = max(sizes, key=sizes.__getitem__, default=0)
+    pieces = [piece for paragraph in body for piece in [("\n\n", 0), *_pieces(paragraph, usual)]][1:]
+    styles = b"".join(bytes([style]) * len(text) for text, style in pieces)
+    return Document("".join(text for text, _ in pieces), title, styles)
+
+
+def _take_title(body: list[Paragraph], declared: str) -> str:
+    """Takes the title out of the body. A declared title often has the site's name added to the real one."""
+    if body and body[0].text == declared:
+        return body.pop(0).text
+    for place, paragraph in enumerate(body):
+        if paragraph.is_heading:
+            text = paragraph.text
+            is_title = (declared.startswith(text) or declared.endswith(text)) if declared else place == 0
+            return body.pop(place).text if is_title else declared
+    return declared
+
+
+def _pieces(paragraph: Paragraph, usual_size: float) -> list[tuple[str, int]]:
+    """The runs with their final styles, and single blanks between words."""
+    pieces: list[tuple[str, int]] = []
+    for text, style, size in paragraph.runs:
+        text = _BLANKS.sub(" ", text)
+        if not pieces or pieces[-1][0].endswith(" "):
+            text = text.lstrip()
+        if paragraph.is_heading or size > usual_size * _NOTICEABLE_RATIO:
+            style |= LARGE
+        elif size < usual_size / _NOTICEABLE_RATIO:
+            style |= SMALL
+        if text:
+            pieces.append((text, style))
+    text, style = pieces.pop()
+    return [*pieces, (text.rstrip(), style)]

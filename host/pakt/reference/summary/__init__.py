@@ -1,0 +1,1 @@
+"""The summariser of Alguliev and Aliguliev. Rule numbers are those of docs/summaries.md."""

@@ -1,0 +1,38 @@
+"""What can be chosen about a summary."""
+
+import math
+from dataclasses import dataclass
+
+from pakt.errors import InputError
+
+FEATURES = "emphasised", "capitals", "large", "small", "regular"
+TERMS = "sentences", "title"
+
+
+@dataclass(frozen=True)
+class Weights:
+    """α for each of FEATURES and β for each of TERMS, scaled to sum to 1 (equation 1). By default, equal."""
+
+    alpha: tuple[float, ...] = (1, 1, 1, 1, 1)
+    beta: tuple[float, ...] = (1, 1)
+
+    def __post_init__(self) -> None:
+        for name, size in ("alpha", len(FEATURES)), ("beta", len(TERMS)):
+            values = getattr(self, name)
+            if len(values) != size or min(values) < 0 or not 0 < sum(values) < math.inf:
+                raise InputError(f"{name} must be {size} numbers, none negative and not all zero")
+            object.__setattr__(self, name, tuple(float(value / sum(values)) for value in values))
+
+
+@dataclass(frozen=True)
+class Length:
+    # The most of a document's words that its summary may have.
+    rate: float = 0.3
+    # θ: a sentence must score above it.
+    threshold: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.rate <= 1:
+            raise InputError(f"the rate is a share of the words, above 0 and at most 1 (such as 0.2), not {self.rate}")
+        if math.isnan(self.threshold):
+            raise InputError("the threshold must be a number")

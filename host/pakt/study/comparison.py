@@ -1,0 +1,129 @@
+"""Every classifier on full texts, on summaries and on first sentences, judged in the three aspects."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pakt.api import engines
+from pakt.api.classifiers import NaiveBayes, NearestNeighbours, Rocchio
+from pakt.api.evaluation import Estimate, Evaluation, judge, text_vectors
+from pakt.api.experiment import run
+from pakt.api.summaries import Summary, first_sentences, load_weights, summarize
+from pakt.corpus.documents import document_of
+from pakt.corpus.files import Text
+from pakt.corpus.folded import Corpus
+from pakt.corpus.typography import Document
+from pakt.machine.pakt_cards import MOST_TOPICS
+from pakt.machine.pakt_job import Machine
+from pakt.progress import progress
+from pakt.reference.evaluation import Z_95
+from pakt.reference.settings import Settings
+from pakt.reference.summary.weights import Length, Weights
+
+FULL, SUMMARY, PLAIN, FIRST = "full text", "summary", "summary without typography", "first sentences"
+
+log = logging.getLogger(__name__)
+
+
+class Result(NamedTuple):
+    classifier: str
+    input: str
+    rate: float
+    evaluation: Evaluation
+    # Accuracy, less the same classifier's on other inputs: text by text, so the intervals are narrower.
+    gains: dict[str, Estimate]
+
+
+class Comparison(NamedTuple):
+    results: list[Result]
+    # The first difference between the machine and the reference.
+    mismatch: str | None
+
+
+def compare(
+    train: Sequence[Text],
+    exam: Sequence[Text],
+    settings: Settings,
+    machine: Machine | None,
+    *,
+    rates: Sequence[float] = (Length.rate,),
+    weights: Weights | None = None,
+    k: int = 5,
+    train_on_full: bool = False,
+    keep_order: bool = False,
+) -> Comparison:
+    """Summaries keep their titles. Texts to learn are shortened like the exam's, unless `train_on_full`."""
+    topics, truth = [text.topic for text in train], [text.topic for text in exam]
+    if machine and len(set(topics)) > MOST_TOPICS:
+        log.warning("The emulator is left out: the machine takes %d topics, not %d.", MOST_TOPICS, len(set(topics)))
+        machine = None
+    if unseen := set(truth) - set(topics):
+        log.warning("No classifier can give these topics of the exam: %s.", ", ".join(sorted(map(repr, unseen))))
+    peers = {
+        "naive Bayes": NaiveBayes(),
+        "kNN, cosine": NearestNeighbours(k=k),
+        "kNN, Euclidean": NearestNeighbours(k=k, metric="euclidean"),
+        "kNN, Euclidean sum": NearestNeighbours(k=k, metric="euclidean-sum"),
+        "Rocchio": Rocchio(),
+    }
+    documents = [document_of(text) for text in (*train, *exam)]
+    full = [document.content for document in documents]
+    inputs = {(FULL, 1.0): full} | dict(_shortened(documents, rates, weights or load_weights()))
+    verdicts: dict[tuple[str, str, float], list[str | None]] = {}
+    mismatch = None
+    with progress("Classifying each kind of input", len(inputs)) as classifying:
+        for kind, contents in inputs.items():
+            X, questions = (full if train_on_full else contents)[: len(train)], contents[len(train) :]
+            corpus, asked = _corpus(train, X), _corpus(exam, questions)
+            corpora = [corpus if keep_order else corpus.dealt()]
+            if machine:
+                experiment = run(corpora, asked, settings, machine)
+                verdicts["PAKT, emulator", *kind] = [topic for _, topic in experiment.verdicts]
+                mismatch = mismatch or experiment.mismatch
+            model = engines.train(corpora, settings)
+            verdicts["PAKT, reference", *kind] = list(map(model.topic, engines.classify(model, asked).winners))
+            for name, peer in peers.items():
+                verdicts[name, *kind] = peer.fit(X, np.array(topics)).predict(questions).tolist()
+            classifying.done += 1
+
+    vectors = text_vectors(full[len(train) :])
+    right = {key: (np.array(given, object) == np.array(truth, object)).astype(int) for key, given in verdicts.items()}
+    results = []
+    for (name, kind_name, rate), given in verdicts.items():
+        rivals = [(FIRST, rate), (PLAIN, rate)] if kind_name == SUMMARY else []
+        gains = {
+            rival[0]: _mean(right[name, kind_name, rate] - right[name, *rival])
+            for rival in [(FULL, 1.0), *rivals]
+            if rival in inputs and kind_name != FULL
+        }
+        results.append(Result(name, kind_name, rate, judge(truth, given, vectors), gains))
+    order = [name for name, _, _ in verdicts]
+    return Comparison(sorted(results, key=lambda result: order.index(result.classifier)), mismatch)
+
+
+def _shortened(
+    documents: list[Document], rates: Sequence[float], weights: Weights
+) -> Iterator[tuple[tuple[str, float], list[str]]]:
+    def contents(summaries: list[Summary]) -> list[str]:
+        return [" ".join([summary.document.title, *summary.sentences]) for summary in summaries]
+
+    styled = any(any(document.styles) for document in documents)
+    for rate in sorted(set(rates), reverse=True):
+        yield (SUMMARY, rate), contents(summarize(documents, rate, weights=weights))
+        if styled:
+            yield (PLAIN, rate), contents(summarize(documents, rate, weights=weights, typography=False))
+        yield (FIRST, rate), contents(first_sentences(documents, rate))
+
+
+def _corpus(texts: Sequence[Text], contents: Sequence[str]) -> Corpus:
+    return Corpus(text._replace(content=content) for text, content in zip(texts, contents, strict=True))
+
+
+def _mean(differences: np.ndarray) -> Estimate:
+    mean = float(differences.mean())
+    if len(differences) < 2:
+        return Estimate(mean)
+    half = Z_95 * float(differences.std(ddof=1) / np.sqrt(len(differences)))
+    return Estimate(mean, (mean - half, mean + half))

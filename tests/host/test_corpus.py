@@ -17,7 +17,7 @@ def test_json_lines_as_people_write_them(tmp_path):
         '{"topic": " b ", "title": "Title alone", "text": null, "also": ["a", 1]}',
     ]
     path.write_bytes("\r\n".join(lines).encode())
-    assert list(read_texts(path, labelled=True)) == [
+    assert [text._replace(record={}) for text in read_texts(path, labelled=True)] == [
         Text("7", "Head one\u2028two", "1", ("b",)),
         Text(f"{path}:3", "Title alone ", "b", ("a", "1")),
     ]

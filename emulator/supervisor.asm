@@ -130,6 +130,8 @@ UNCAUGHT LA    1,X'0C0'
 *
 TIMEOUT  TM    TIMER,X'80'
          BO    TIMEUP
+         OC    TIMER(3),TIMER     SIMH interrupts a tick early
+         BZ    TIMEUP
          LPSW  EXTOLD             left over from before the step
 TIMEUP   LA    1,X'322'
 *

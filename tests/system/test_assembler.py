@@ -1,5 +1,4 @@
 import pytest
-
 from pakt.errors import InputError
 from pakt.toolchain.assembler import assemble
 from pakt.toolchain.linker import link

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 from batch import PROGRAMS, numbered, printed, run_deck
-
 from pakt.errors import InputError, JobError
 from pakt.machine import hercules
 from pakt.machine.build import build_program
+from pakt.machine.install import ensure_hercules
 from pakt.machine.settings import Settings
 
 PUNCHING = "//J JOB\n//S EXEC PGM=NUMBERS,PARM=99\n//OUT DD SYSOUT=B\n//OUT2 DD SYSOUT=A"
@@ -55,10 +55,8 @@ def test_a_missing_or_broken_hercules(tmp_path):
 
 
 def test_a_hercules_that_does_not_quit_is_ended(tmp_path):
-    deaf = stand_in(
-        tmp_path,
-        f"echo 'ipl 190' > hercules.rc; echo 'pause 1' >> hercules.rc; exec '{hercules.find_hercules(Settings())}' \"$@\"",
-    )
+    real = hercules.find_hercules(Settings())
+    deaf = stand_in(tmp_path, f"""printf 'ipl 190\\npause 1\\n' > hercules.rc; exec '{real}' "$@" """)
     result = run_deck(PUNCHING, settings=Settings(hercules=deaf, deadline=30))
     assert printed(result, "S", "OUT2") == numbered(99)
 
@@ -150,3 +148,12 @@ def test_submit(pakt_command, tmp_path):
     assert "bad.jcl:2:" in pakt_command("submit", "bad.jcl", status=2).stderr
     (tmp_path / "empty.jcl").write_text("")
     assert "holds no job" in pakt_command("submit", "empty.jcl", status=2).stderr
+
+
+def test_without_hercules_or_apt_the_installer_says_what_to_do(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    settings = Settings(hercules=None, cache=tmp_path)
+    with pytest.raises(JobError, match="Hercules was not found.*pakt.machine.install"):
+        hercules.find_hercules(settings)
+    with pytest.raises(JobError, match="no apt-get"):
+        ensure_hercules(settings)

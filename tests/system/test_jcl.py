@@ -3,7 +3,6 @@ from textwrap import dedent
 
 import pytest
 from batch import dispositions, numbered, outcomes, printed, run_deck
-
 from pakt.dkoi.records import to_line
 
 

@@ -1,6 +1,5 @@
 import pytest
 from batch import numbered, outcomes, printed, run_deck
-
 from pakt.dkoi.code import encode
 from pakt.machine.results import plain_text
 

@@ -1,10 +1,9 @@
+import pakt
 import pytest
 from batch import run_deck
 from made_up import corpus_of
-from trace_audit import offences, trace
-
-import pakt
 from pakt.reference.settings import Settings
+from trace_audit import offences, trace
 
 
 def test_a_whole_pakt_job_is_system_360_within_160k(tmp_path):

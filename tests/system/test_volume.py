@@ -3,7 +3,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from batch import PROGRAMS, dispositions, numbered, outcomes, printed, run_deck
-
 from pakt.errors import JobError
 from pakt.machine import disk, hercules, volume
 from pakt.machine.settings import Settings
@@ -107,7 +106,8 @@ def test_commands(pakt_command, tmp_path):
     text = "Привет, world | ¬ ! ^\n\n// /*\n"
     (tmp_path / "a.txt").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     (tmp_path / "job.jcl").write_text(
-        "//J JOB\n//S EXEC PGM=MINE\n//IN DD DSN=A.TEXT,DISP=OLD\n//OUT DD DSN=B,DISP=(,KEEP),SPACE=(TRK,1),VOL=SER=V1\n"
+        "//J JOB\n//S EXEC PGM=MINE\n//IN DD DSN=A.TEXT,DISP=OLD\n"
+        "//OUT DD DSN=B,DISP=(,KEEP),SPACE=(TRK,1),VOL=SER=V1\n"
     )
     pakt_command("volume", "init", "v", "--serial", "V1")
     pakt_command("volume", "put", "v", "a.txt", "a.text")
@@ -142,3 +142,24 @@ def test_commands_lose_nothing(pakt_command, tmp_path, image):
     assert (tmp_path / "back").read_bytes() == bytes(range(256))
     image.write_bytes(before[:100_000])
     assert "damaged" in pakt_command("volume", "list", image, status=2).stderr
+
+
+def test_odd_attributes_survive_reloading(image):
+    attributes = ["RECFM=F", "LRECL=80", "BLKSIZE=7", "(RECFM=FA,LRECL=7294)"]
+    dds = "".join(f"//D{n} DD DSN=D{n},DISP=(,KEEP),SPACE=(TRK,0),DCB={dcb}\n" for n, dcb in enumerate(attributes))
+    run_deck("//J JOB\n//S EXEC PGM=IEFBR14\n" + dds, volume=image).check()
+    made = disk.read_image(image)
+    extremes = [disk.DataSet(f"E{size}", "F", size, size, bytes(size * 100)) for size in (1, 7294)]
+    for data_set in extremes:
+        volume.put(image, data_set, False, Settings())
+    reloaded = disk.read_image(image).data_sets
+    assert reloaded[:4] == made.data_sets
+    assert [each.data for each in reloaded[4:]] == [each.data for each in extremes]
+
+
+def test_records_of_another_length_are_not_misread(image):
+    volume.put(image, disk.DataSet("WIDE", "F", 100, 100, bytes(100)), False, Settings())
+    step = "//S EXEC PGM=COPY\n//IN DD DSN=WIDE,DISP=OLD{}\n//OUT DD SYSOUT=A\n".format
+    result = run_deck("//J JOB\n" + step("") + step(",DCB=LRECL=80"), volume=image)
+    assert outcomes(result) == [2000, 2000]
+    assert printed(result, "S") == []

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pakt.cli.common import Deadline, Hercules, Keep, log
+from pakt.cli.common import Deadline, Hercules, Keep, check_destination, log
 from pakt.errors import InputError
 
 
@@ -28,8 +28,8 @@ def submit(
     cards = read_records(deck)
     if punch and punch.resolve() in (deck.resolve(), volume and volume.resolve()):
         raise InputError(f"--punch would overwrite {punch}, which is an input")
-    if punch and (punch.is_dir() or not punch.parent.is_dir()):
-        raise InputError(f"--punch {punch} is not the name of a file in a folder that exists")
+    if punch:
+        check_destination(punch, force=True)
     programs = {source.stem.upper(): build_program([source], settings=settings) for source in PLI.glob("*.pli")}
     result = run_job(cards, dict(sorted(programs.items())), settings, keep, volume)
     if not result.steps and not result.jcl_errors:

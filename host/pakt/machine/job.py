@@ -17,8 +17,6 @@ from pakt.machine.volume import mounted, save_image
 from pakt.resources import EMULATOR
 from pakt.toolchain.objects import LoadModule
 
-__all__ = ["CARD", "run_job"]
-
 READER, PUNCH, PRINTER = "reader.deck", "punch.deck", "printer.txt"
 LISTING, LINK_MAP = "listing.txt", "linkmap.txt"
 

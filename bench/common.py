@@ -15,6 +15,10 @@ from pakt.corpus.files import read_texts
 ROOT = Path(__file__).parents[1]
 CORPORA = Path(os.environ.get("PAKT_CORPORA", ROOT.parent / "shared" / "corpora"))
 PAKT = Path(sys.executable).with_name("pakt")
+# A small parent: a child's peak memory starts at that of the process that it was forked from.
+_PEAK = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], capture_output=True, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))"""
 
 
 class Row(NamedTuple):
@@ -58,6 +62,10 @@ def best_seconds(*works: Callable[[], object], repeats: int = 5) -> list[float]:
             work()
             best[number] = min(best[number], time.perf_counter() - start)
     return best
+
+
+def peak_megabytes(*words: object) -> float:
+    return float(subprocess.check_output([sys.executable, "-c", _PEAK, *map(str, words)]))
 
 
 def command(*words: object, **environment: str) -> Callable[[], object]:

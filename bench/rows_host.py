@@ -1,6 +1,5 @@
 """Wall time and memory on this computer."""
 
-import subprocess
 import sys
 import tempfile
 import time
@@ -12,12 +11,7 @@ from pakt.machine.hercules import find_hercules
 from pakt.machine.settings import Settings
 from pakt.resources import DATASETS
 
-from bench.common import PAKT, Row, best_seconds, columns, command, corpus, peer
-
-# A small parent: a child's peak memory starts at that of the process that it was forked from.
-_PEAK = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], capture_output=True, check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))"""
+from bench.common import PAKT, Row, best_seconds, columns, command, corpus, peak_megabytes, peer
 
 
 def _twice_as_fast(work, texts, ours, theirs, peer_name):
@@ -90,14 +84,20 @@ def scaling():
         def train(path, engine):
             options = "--model", Path(folder, "model"), "--force", "--keep-order", "--engine", engine
             start = time.perf_counter()
-            megabytes = float(subprocess.check_output([sys.executable, "-c", _PEAK, PAKT, "train", path, *options]))
+            megabytes = peak_megabytes(PAKT, "train", path, *options)
             return time.perf_counter() - start, megabytes
 
         for engine in "reference", "hercules":
             (short, small), (long, large) = min(train(once, engine) for _ in range(2)), train(tenfold, engine)
             work = f"training on ten times R8, {engine}"
             yield Row(f"{work}: time", f"{long:.1f} s", f"{short:.2f} s, R8 once", "10× at most", long <= 10 * short)
-            yield Row(f"{work}: memory", f"{large:.0f} MB", f"{small:.0f} MB, R8 once", "flat", large <= 1.25 * small)
+            yield Row(
+                f"{work}: memory",
+                f"{large:.0f} MB",
+                f"{small:.0f} MB, R8 once",
+                "flat: 1.25× at most",
+                large <= 1.25 * small,
+            )
 
 
 MEASURES = [whole_run, training, classifying, start_up, scaling]

@@ -13,7 +13,10 @@ from pathlib import Path
 import pakt
 import pytest
 from made_up import EXAM, LEARN, RELEARN, corpus_of, write_jsonl
+from trace_audit import replay
 from pakt.errors import JobError
+from pakt.machine.hercules import find_hercules
+from pakt.machine.settings import Settings
 from pakt.resources import PLI
 
 ENDLESS = "learn.pli", "CALL READ_LEXICON;", "AGAIN: GO TO AGAIN;"
@@ -92,13 +95,7 @@ def test_the_worked_example_in_the_docs(pakt_command, tmp_path):
 def test_a_kept_job_replays_to_the_same_cards(pakt_command, tmp_path):
     pakt_command("run", "--keep", "job")
     punched = (tmp_path / "job" / "punch.deck").read_bytes()
-    hercules = pakt.machine.hercules.find_hercules(pakt.machine.settings.Settings())
-    for _ in range(2):
-        (tmp_path / "job" / "punch.deck").unlink()
-        environment = os.environ | {"HERCULES_RC": "hercules.rc"}
-        command = [hercules, "-d", "-f", "hercules.cnf"]
-        subprocess.run(command, cwd=tmp_path / "job", env=environment, input=b"", capture_output=True, timeout=60)
-        assert (tmp_path / "job" / "punch.deck").read_bytes() == punched != b""
+    assert replay(tmp_path / "job")[2] == punched != b""
 
 
 @pytest.mark.parametrize(
@@ -144,20 +141,22 @@ def test_a_hang(pakt_command, edited):
     assert kept_log(message)
 
 
-def test_ctrl_c_leaves_no_emulator_running(edited):
-    def emulator_of(parent):
-        table = subprocess.check_output(["ps", "-A", "-o", "ppid=,pid=,comm="], text=True)
-        return re.search(rf"^ *{parent} +(\d+) .*hercules", table, re.MULTILINE)
-
-    command = [sys.executable, "-m", "pakt", "run", "--pli", edited(*ENDLESS), "--deadline", "60"]
+def test_ctrl_c_leaves_no_emulator_running(edited, tmp_path):
+    hercules, telling, pid = find_hercules(Settings()), tmp_path / "hercules", tmp_path / "pid"
+    telling.write_text(f'#!/bin/sh\necho $$ > "{pid}"\nexec "{hercules}" "$@"\n')
+    telling.chmod(0o755)
     with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        [sys.executable, "-m", "pakt", "run", "--pli", edited(*ENDLESS), "--hercules", telling, "--deadline", "60"],
+        env=os.environ | {"PATH": f"{hercules.parent}{os.pathsep}{os.environ['PATH']}"},
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as host:
-        while not (emulator := emulator_of(host.pid)):
+        while not (pid.exists() and pid.read_text()):
             assert host.poll() is None
             time.sleep(0.05)
         host.send_signal(signal.SIGINT)
         assert "Traceback" not in host.communicate(timeout=20)[1]
     assert host.returncode == 130
     with pytest.raises(ProcessLookupError):
-        os.kill(int(emulator[1]), 0)
+        os.kill(int(pid.read_text()), 0)

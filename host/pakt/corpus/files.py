@@ -166,7 +166,7 @@ def string_of(value: Any, field: str, where: str) -> str:
 
 
 def topic_of(value: Any, field: str, where: str) -> str:
-    return unicodedata.normalize("NFC", string_of(value, field, where)).strip()
+    return sys.intern(unicodedata.normalize("NFC", string_of(value, field, where)).strip())
 
 
 def _visible(folder: Path) -> list[Path]:

@@ -3,14 +3,13 @@
 import json
 from collections import Counter
 
+import pakt
 import pytest
 from made_up import corpus_of, random_case, write_jsonl
-from trace_audit import trace
-
-import pakt
 from pakt.machine import timing
 from pakt.machine.profile import Executed
 from pakt.toolchain.opcodes import OPCODES
+from trace_audit import trace
 
 LOOP = """\
  LOOP: PROC OPTIONS(MAIN);

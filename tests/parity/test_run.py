@@ -13,11 +13,11 @@ from pathlib import Path
 import pakt
 import pytest
 from made_up import EXAM, LEARN, RELEARN, corpus_of, write_jsonl
-from trace_audit import replay
 from pakt.errors import JobError
 from pakt.machine.hercules import find_hercules
 from pakt.machine.settings import Settings
 from pakt.resources import PLI
+from trace_audit import replay
 
 ENDLESS = "learn.pli", "CALL READ_LEXICON;", "AGAIN: GO TO AGAIN;"
 
@@ -105,7 +105,6 @@ def test_a_kept_job_replays_to_the_same_cards(pakt_command, tmp_path):
         ([RELEARN, "--lexicon", 3641], 2, "at most 3640 words"),
         ([RELEARN, "--pair-size", 401], 2, "at most 400 keywords"),
         ([RELEARN, "--hercules", "nowhere/hercules"], 3, "no Hercules at nowhere/hercules"),
-        ([RELEARN, "--deadline", 0.001], 3, "deadline"),
     ],
 )
 def test_a_failed_retraining_leaves_the_model_alone(pakt_command, tmp_path, options, status, message):

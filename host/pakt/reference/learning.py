@@ -95,7 +95,7 @@ class _Batch:
     def _first_occurrences(self, words: Integers, positions: Integers) -> Integers:
         self.earliest[words] = _LONGEST_STRETCH
         np.minimum.at(self.earliest, words, positions)
-        return positions[self.earliest[words] == positions]
+        return positions.compress(self.earliest[words] == positions)
 
     def _add_word(self, at: int) -> None:
         word, topic = self.words.running[at], self.running_topics[at]

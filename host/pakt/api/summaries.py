@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pakt.corpus.antifeatures import both_lists
 from pakt.corpus.files import read_plain
 from pakt.corpus.typography import Document
 from pakt.errors import InputError
@@ -56,15 +57,17 @@ def summarize(
     threshold: float = Length.threshold,
     weights: Weights | None = None,
     *,
+    antifeatures: Sequence[bytes] | None = None,
     typography: bool = True,
 ) -> list[Summary]:
-    """Without `typography` every word is regular, even one in capitals."""
+    """`antifeatures` default to the English and Russian lists. Without `typography` every word is regular."""
     if isinstance(documents, str | Document):
         raise InputError("summarize takes a list of documents, even for one")
     length, weights = Length(rate, threshold), weights or load_weights()
+    antifeatures = both_lists() if antifeatures is None else antifeatures
     summaries: list[Summary] = []
     for batch in _batches(Document(given) if isinstance(given, str) else given for given in documents):
-        sentences = weigh(batch, typography=typography)
+        sentences = weigh(batch, antifeatures, typography=typography)
         scores = score(sentences, weights)
         summaries += _summaries(batch, sentences, scores, choose(sentences, scores.total, length))
     return summaries
@@ -74,7 +77,7 @@ def first_sentences(documents: Iterable[Document], rate: float = Length.rate) ->
     """The baseline: each document's opening, within the same rate. It has no scores."""
     summaries: list[Summary] = []
     for batch in _batches(documents):
-        sentences = weigh(batch)
+        sentences = weigh(batch, ())
         scores = Scores(*np.zeros((3, len(sentences.sizes))))
         summaries += _summaries(batch, sentences, scores, choose_first(sentences, rate))
     return summaries
@@ -86,13 +89,14 @@ def tune(
     rate: float = Length.rate,
     threshold: float = Length.threshold,
     *,
+    antifeatures: Sequence[bytes] | None = None,
     hold_out: float = 0.2,
     seed: int = 0,
 ) -> Tuning:
     """A reference is a summary, or sentences quoted from its document. If it is empty, the document's marks count."""
     from pakt.reference.summary.genetic import absent, fit
 
-    length = Length(rate, threshold)
+    length, antifeatures = Length(rate, threshold), both_lists() if antifeatures is None else antifeatures
     if not 0 < hold_out < 1:
         raise InputError(f"the share to hold out must be above 0 and below 1, not {hold_out}")
     labels = [relevant_sentences(*pair) for pair in zip(documents, references, strict=True)]
@@ -105,7 +109,7 @@ def tune(
 
     def labelled(places: Iterable[int]) -> tuple[Sentences, Flags]:
         flags = chain.from_iterable(labels[place] for place in places)
-        return weigh([documents[place] for place in places]), np.fromiter(flags, np.bool_)
+        return weigh([documents[place] for place in places], antifeatures), np.fromiter(flags, np.bool_)
 
     training, (exam, relevant) = labelled(usable[held:]), labelled(usable[:held])
     weights = fit(*training, length, seed)

@@ -19,6 +19,10 @@ Threshold = Annotated[float, Option(metavar="SCORE", help="Keep only sentences t
 WeightsFile = Annotated[
     Path | None, Option("--weights", metavar="FILE", help="Weights from `pakt tune`.  [default: the shipped ones]")
 ]
+Ignored = Annotated[
+    str | None,
+    Option(metavar="en|ru|none|FILE", help="Words to ignore; the paper has none.  [default: en and ru]"),
+]
 Force = Annotated[bool, Option("--force", help="Overwrite the file if it exists.")]
 
 log = logging.getLogger(__name__)
@@ -28,10 +32,15 @@ def chosen_weights(path: Path | None) -> Weights:
     return pakt.load_weights(path) if path else pakt.load_weights()
 
 
+def _words(antifeatures: str | None) -> tuple[bytes, ...] | None:
+    return None if antifeatures is None else pakt.read_antifeatures(antifeatures)
+
+
 def summarize(
     files: Files,
     rate: Rate = Length.rate,
     threshold: Threshold = Length.threshold,
+    antifeatures: Ignored = None,
     weights_file: WeightsFile = None,
     explain: Annotated[bool, Option("--explain", help="Show every sentence with its score's two terms.")] = False,
     page: Annotated[
@@ -47,7 +56,7 @@ def summarize(
         check_destination(page, force)
     weights, texts = chosen_weights(weights_file), read_all(*files)
     with progress("Summarising"):
-        summaries = pakt.summarize(map(document_of, texts), rate, threshold, weights)
+        summaries = pakt.summarize(map(document_of, texts), rate, threshold, weights, antifeatures=_words(antifeatures))
     names = [text.id for text in texts]
     if page:
         page.write_text(summary_page(names, summaries), "utf-8", "replace")
@@ -66,6 +75,7 @@ def tune(
     path: Annotated[Path, Option("--weights", metavar="FILE", help="Where to save the weights.")],
     rate: Rate = Length.rate,
     threshold: Threshold = Length.threshold,
+    antifeatures: Ignored = None,
     hold_out: Annotated[float, Option(metavar="SHARE", help="The share of the documents kept for the test.")] = 0.2,
     seed: Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="For the hold-out and the search.")] = 0,
     force: Force = False,
@@ -82,7 +92,9 @@ def tune(
     texts = read_all(*files)
     with progress("Tuning"):
         documents, references = list(map(document_of, texts)), list(map(reference_of, texts))
-        tuning = pakt.tune(documents, references, rate, threshold, hold_out=hold_out, seed=seed)
+        tuning = pakt.tune(
+            documents, references, rate, threshold, antifeatures=_words(antifeatures), hold_out=hold_out, seed=seed
+        )
     pakt.save_weights(tuning, path)
     if as_json:
         print_json(tuning_json(tuning))

@@ -1,6 +1,7 @@
 """Lists of the function words that may never become keywords (rule 4)."""
 
 import logging
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -24,6 +25,11 @@ def read_antifeatures(source: str | Path) -> tuple[bytes, ...]:
         return words_of(fold(read_plain(path)))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}; antifeatures are en, ru, none or a file of words") from None
+
+
+@cache
+def both_lists() -> tuple[bytes, ...]:
+    return read_antifeatures("en") + read_antifeatures("ru")
 
 
 def antifeatures_for(corpus: Corpus) -> tuple[bytes, ...]:

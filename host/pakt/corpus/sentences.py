@@ -17,6 +17,7 @@ _BEFORE_A_NUMBER = """
 # These stand before a place's name ("г. Харьков"), but after a number they may end a sentence ("в 1981 г.").
 _UNLESS_AFTER_A_NUMBER = {"г", "с", "о", "р", "м"}
 _NAME_FOLLOWS, _NUMBER_FOLLOWS = set(_BEFORE_A_NAME.split()), set(_BEFORE_A_NUMBER.split())
+_ABBREVIATIONS = {word.lower() for word in _NAME_FOLLOWS | _NUMBER_FOLLOWS}
 _SPACED = ("т. е", "т. к", "т. н", "т. ч")
 _INITIALS = re.compile(r"(?:\w\.)*[^\W\d]")
 _OPENERS = re.compile(r"\w+\b(?!\.)")
@@ -25,7 +26,7 @@ _OPENING = "\"'“‘«„([—–-"
 _CANDIDATE = re.compile(
     r"""[.!?…\n] (?:
         (?<=\n) [^\S\n]* (?: \n\s* | (?=(?:[-*•–—]|\d{1,2}[.)])\s) )  # a blank line, or an item of a list
-      | (?<!\n) (?P<closing> ["'”’»“)\]]*+ (?:[ ]?\[\d{1,3}\])*+ ) (?: [^\S\n]+ \n? | \n ) (?![^\S\n]*\n)
+      | (?<!\n) (?P<closing> ["'”’»“)\]]*+ (?:[ ]?\[\d{1,3}\])*+ ) (?: [^\S\n]++ \n? | \n ) (?![^\S\n]*\n)
         (?= [\s"'“‘«„(\[—–-]{0,6} (?P<next> [^\W_]) )
     )""",
     re.VERBOSE,
@@ -34,10 +35,10 @@ _CANDIDATE = re.compile(
 
 def split_sentences(text: str) -> list[str]:
     """Pieces that make up `text` exactly, each with the white space that follows it."""
-    cuts = [0]
+    cuts, has_capitals = [0], not text.islower()
     for match in _CANDIDATE.finditer(text):
         following = match["next"]
-        if following is None or not (following.islower() or _is_abbreviation(text, match, cuts[-1])):
+        if following is None or not ((following.islower() and has_capitals) or _is_abbreviation(text, match, cuts[-1])):
             cuts.append(match.end())
     if cuts[-1] < len(text):
         cuts.append(len(text))
@@ -47,6 +48,9 @@ def split_sentences(text: str) -> list[str]:
 def _is_abbreviation(text: str, match: re.Match[str], opening: int) -> bool:
     stop = match.start()
     before = text[max(opening, stop - 12) : stop]
+    last = before.rpartition(" ")[2]
+    if len(last) > 1 and last.isalpha() and last.lower() not in _ABBREVIATIONS:
+        return False
     if text[stop] != "." or match["closing"] or not before.strip():
         return False
     *earlier, word = before.split()
@@ -54,7 +58,9 @@ def _is_abbreviation(text: str, match: re.Match[str], opening: int) -> bool:
         # The number of a heading or an item.
         return not earlier and len(word) < 3
     word = word.lstrip(_OPENING)
-    if word in _NAME_FOLLOWS or (match["next"].isdigit() and word.lower() in _NUMBER_FOLLOWS):
+    if word in _NAME_FOLLOWS or (word.isupper() and word.title() in _NAME_FOLLOWS):
+        return True
+    if match["next"].isdigit() and word.lower() in _NUMBER_FOLLOWS:
         return True
     if word in _UNLESS_AFTER_A_NUMBER:
         return not (earlier and earlier[-1][-1].isdigit())

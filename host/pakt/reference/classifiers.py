@@ -14,7 +14,10 @@ from pakt.reference.summary.features import quotient
 from pakt.reference.words import WORD, Words, number_words
 
 NO_WORDS: Words = np.zeros(0, WORD)
-_SIMILARITIES_IN_A_BLOCK = 1 << 21
+_SIMILARITIES_IN_A_BLOCK = 1 << 19
+_COMMON_WORDS = 128
+# Cosines that agree to this many decimals are equal.
+_DECIMALS = 12
 _FARTHEST = 2.0
 
 
@@ -99,13 +102,18 @@ def neighbour_scores(
     vectors: csr_array, examples: csr_array, classes: Integers, class_count: int, k: int, metric: str
 ) -> Floats:
     """All vectors have unit length, so both measures find the same neighbours. Of equals, the earliest is nearer."""
-    k, by_word = min(k, len(classes)), examples.T.tocsr()
+    k = min(k, len(classes))
+    # Most of the work is in the few words that most documents have, and dense arrays are faster for those.
+    rare, common = np.split(np.argsort(holding(examples)), [-_COMMON_WORDS])
+    rare_by_word, common_by_word = examples[:, rare].T.tocsr(), examples[:, common].T.toarray(order="C")
+    rare_words, common_words = vectors[:, rare], vectors[:, common]
     step = max(1, _SIMILARITIES_IN_A_BLOCK // len(classes))
     sums, votes = np.zeros((2, vectors.shape[0], class_count))
     for start in range(0, vectors.shape[0], step):
-        cosines = (vectors[start : start + step] @ by_word).toarray()
-        rows, columns = np.nonzero(cosines >= np.partition(cosines, -k)[:, [-k]])
-        order = np.lexsort((-cosines[rows, columns], rows))
+        cosines = (rare_words[start : start + step] @ rare_by_word).toarray()
+        cosines += common_words[start : start + step] @ common_by_word
+        rows, columns = np.nonzero(cosines >= np.partition(cosines, -k)[:, [-k]] - 10**-_DECIMALS)
+        order = np.lexsort((-cosines[rows, columns].round(_DECIMALS), rows))
         nearest = order[np.arange(len(rows)) - np.searchsorted(rows, rows) < k]
         rows, columns = rows[nearest], columns[nearest]
         values = cosines[rows, columns]

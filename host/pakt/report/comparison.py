@@ -8,7 +8,7 @@ from typing import Any
 from pakt.api.evaluation import Estimate
 from pakt.report.evaluation import evaluation_json, figure, interval, probability
 from pakt.report.text import table
-from pakt.study.comparison import FIRST, FULL, PLAIN, SUMMARY, Comparison, Result
+from pakt.study.comparison import FIRST, FULL, PLAIN, PRINTED_RULE, SUMMARY, Comparison, Result
 
 _PANELS = {
     "accuracy": "Accuracy",
@@ -57,7 +57,8 @@ def comparison_lines(comparison: Comparison) -> Iterator[str]:
 def plot_comparison(comparison: Comparison, path: Path) -> None:
     from matplotlib.figure import Figure
 
-    results = comparison.results
+    # The printed rule is nearly always wrong, and would stretch the axes until nothing else could be read.
+    results = [result for result in comparison.results if result.classifier != PRINTED_RULE]
     names, inputs = list(dict.fromkeys(r.classifier for r in results)), list(dict.fromkeys(map(_input, results)))
     rates = list(dict.fromkeys(result.rate for result in results))
     page = Figure(figsize=(14, 2 + len(names) * (0.25 + 0.08 * len(inputs))), layout="constrained")

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from pakt.api import engines
 from pakt.api.classifiers import NaiveBayes, NearestNeighbours, Rocchio
 from pakt.api.evaluation import Estimate, Evaluation, judge, text_vectors
 from pakt.api.experiment import run
-from pakt.api.summaries import Summary, first_sentences, load_weights, summarize
+from pakt.api.summaries import Summary, first_sentences, summarize
 from pakt.corpus.documents import document_of
 from pakt.corpus.files import Text
 from pakt.corpus.folded import Corpus
@@ -23,6 +24,7 @@ from pakt.reference.settings import Settings
 from pakt.reference.summary.weights import Length, Weights
 
 FULL, SUMMARY, PLAIN, FIRST = "full text", "summary", "summary without typography", "first sentences"
+PRINTED_RULE = "kNN, Euclidean sum"
 
 log = logging.getLogger(__name__)
 
@@ -65,12 +67,12 @@ def compare(
         "naive Bayes": NaiveBayes(),
         "kNN, cosine": NearestNeighbours(k=k),
         "kNN, Euclidean": NearestNeighbours(k=k, metric="euclidean"),
-        "kNN, Euclidean sum": NearestNeighbours(k=k, metric="euclidean-sum"),
+        PRINTED_RULE: NearestNeighbours(k=k, metric="euclidean-sum"),
         "Rocchio": Rocchio(),
     }
     documents = [document_of(text) for text in (*train, *exam)]
     full = [document.content for document in documents]
-    inputs = {(FULL, 1.0): full} | dict(_shortened(documents, rates, weights or load_weights()))
+    inputs = {(FULL, 1.0): full} | dict(_shortened(documents, rates, weights, settings.antifeatures))
     verdicts: dict[tuple[str, str, float], list[str | None]] = {}
     mismatch = None
     with progress("Classifying each kind of input", len(inputs)) as classifying:
@@ -104,16 +106,17 @@ def compare(
 
 
 def _shortened(
-    documents: list[Document], rates: Sequence[float], weights: Weights
+    documents: list[Document], rates: Sequence[float], weights: Weights | None, antifeatures: Sequence[bytes]
 ) -> Iterator[tuple[tuple[str, float], list[str]]]:
     def contents(summaries: list[Summary]) -> list[str]:
         return [" ".join([summary.document.title, *summary.sentences]) for summary in summaries]
 
+    summarise = partial(summarize, documents, weights=weights, antifeatures=antifeatures)
     styled = any(any(document.styles) for document in documents)
     for rate in sorted(set(rates), reverse=True):
-        yield (SUMMARY, rate), contents(summarize(documents, rate, weights=weights))
+        yield (SUMMARY, rate), contents(summarise(rate))
         if styled:
-            yield (PLAIN, rate), contents(summarize(documents, rate, weights=weights, typography=False))
+            yield (PLAIN, rate), contents(summarise(rate, typography=False))
         yield (FIRST, rate), contents(first_sentences(documents, rate))
 
 

@@ -14,7 +14,7 @@ from pakt.dkoi.code import decode
 from pakt.dkoi.fold import BLANK, CAPITALS, transcode
 from pakt.reference.arithmetic import Floats, Integers
 from pakt.reference.summary.weights import FEATURES
-from pakt.reference.words import WORD, number_words
+from pakt.reference.words import WORD, Numbered, Words, number_words
 
 Flags = NDArray[np.bool_]
 
@@ -51,18 +51,23 @@ def spans(sentences: Sequence[str]) -> list[tuple[int, int]]:
     return list(pairwise(accumulate(map(len, sentences), initial=0)))
 
 
-def weigh(documents: Sequence[Document], *, typography: bool = True) -> Sentences:
+def weigh(documents: Sequence[Document], antifeatures: Sequence[bytes], *, typography: bool = True) -> Sentences:
+    """Antifeatures count towards a sentence's length, and are otherwise not words."""
     texts = [split_sentences(document.text) for document in documents]
     numbers = np.arange(len(documents))
     owners = np.repeat(numbers, list(map(len, texts)))
     count, row_owners = len(owners), np.concatenate([owners, numbers])
-    row_sizes, words, features = _words(documents, texts)
+    numbered, features = _words(documents, texts, np.array(antifeatures, WORD))
+    row_sizes = np.diff(numbered.ends, prepend=0)
     sizes = row_sizes[:count]
     if not typography:
         features[:] = 1 << FEATURES.index("regular")
 
+    kept = np.flatnonzero(~np.isin(numbered.running, numbered.known, kind="table"))
+    words, features = numbered.running[kept], features[kept]
+    rows = np.repeat(np.arange(len(row_sizes)), row_sizes)[kept]
+
     # Sorting puts a document's occurrences of one word together, and within them each row's.
-    rows = np.repeat(np.arange(len(row_sizes)), row_sizes)
     row_bits = len(row_sizes).bit_length()
     places = np.argsort(row_owners, kind="stable")
     keys = np.sort((words << row_bits | np.argsort(places)[rows]) << len(FEATURES) | features)
@@ -93,8 +98,8 @@ def quotient(dividend: Floats | Integers, divisor: Floats | Integers) -> Floats:
     return result
 
 
-def _words(documents: Sequence[Document], texts: list[list[str]]) -> tuple[Integers, Integers, NDArray[np.uint8]]:
-    """How many words each row has; then each running word's number, and its FEATURES as bits."""
+def _words(documents: Sequence[Document], texts: list[list[str]], known: Words) -> tuple[Numbered, NDArray[np.uint8]]:
+    """The rows' words, and each running word's FEATURES as bits."""
     rows: list[bytes] = []
     styles: list[bytes] = []
     for document, sentences in zip(documents, texts, strict=True):
@@ -111,7 +116,7 @@ def _words(documents: Sequence[Document], texts: list[list[str]]) -> tuple[Integ
     styles.append(bytes(sum(map(len, titles)) + len(titles)))
     rows += titles
 
-    words = number_words([row.translate(CAPITALS) for row in rows], np.zeros(0, WORD))
+    words = number_words([row.translate(CAPITALS) for row in rows], known)
     cases = BLANK.join([*rows, b""]).translate(_CASES)
     marks = np.frombuffer(cases, np.uint8) | np.frombuffer(b"".join(styles), np.uint8)
     marks = np.bitwise_or.reduceat(marks, words.edges)[::2]
@@ -121,7 +126,7 @@ def _words(documents: Sequence[Document], texts: list[list[str]]) -> tuple[Integ
     features = np.zeros(len(marks), np.uint8)
     for bit, flags in enumerate([*special, ~np.logical_or.reduce(special)]):
         features |= flags.view(np.uint8) << bit
-    return np.diff(words.ends, prepend=0), words.running, features
+    return words, features
 
 
 def _changes(values: Integers) -> Flags:

@@ -3,13 +3,14 @@
 import numpy as np
 import pygad
 
+from pakt.errors import InputError
 from pakt.reference.arithmetic import Floats
 from pakt.reference.summary.features import Flags, Sentences
 from pakt.reference.summary.selection import choose, quality, score
 from pakt.reference.summary.weights import FEATURES, TERMS, Length, Weights
 
 POPULATION = 24
-GENERATIONS = 30
+GENERATIONS = 40
 # No weight is quite zero, or a document all in capitals, or without a title, might have no scores at all.
 _LEAST = 1e-4
 _MUTATION_CHANCE = 0.3
@@ -29,6 +30,8 @@ def absent(sentences: Sentences) -> list[str]:
 
 def fit(sentences: Sentences, relevant: Flags, length: Length, seed: int) -> Weights:
     unfitted = absent(sentences)
+    if set(FEATURES) <= set(unfitted):
+        raise InputError("the documents have no words but antifeatures")
     idle = np.isin(FEATURES, unfitted)
     chance = np.random.default_rng(seed)
 
@@ -41,19 +44,25 @@ def fit(sentences: Sentences, relevant: Flags, length: Length, seed: int) -> Wei
         chosen = choose(sentences, score(sentences, weights(genes)).total, length)
         return quality(sentences, chosen, relevant).f1 * penalty(genes[:-1][~idle].sum())
 
+    def feasible(population: Floats) -> Floats:
+        alphas = population[:, :-1]
+        return np.hstack([alphas / alphas[:, ~idle].sum(axis=1, keepdims=True), population[:, -1:]])
+
     # By factors: a feature's frequency is divided by its few words, so its best weight may be a thousandth.
     def mutate(offspring: Floats, _: pygad.GA) -> Floats:
         factors = chance.lognormal(size=offspring.shape) ** (chance.random(offspring.shape) < _MUTATION_CHANCE)
-        return np.clip(offspring * factors, _LEAST, 1 - _LEAST)
+        mutants = offspring * factors
+        # Half are scaled back to equation (1). Otherwise the penalty would punish every change of a large weight.
+        mutants[::2] = feasible(mutants[::2])
+        return np.clip(mutants, _LEAST, 1 - _LEAST)
 
     population = _LEAST ** (chance.random((POPULATION, len(FEATURES) + 1)) ** 2)
     population[0] = 0.5
-    population[:, :-1] /= population[:, :-1][:, ~idle].sum(axis=1, keepdims=True)
     search = pygad.GA(
         num_generations=GENERATIONS,
         num_parents_mating=POPULATION // 2,
         fitness_func=fitness,
-        initial_population=np.clip(population, _LEAST, 1 - _LEAST),
+        initial_population=np.clip(feasible(population), _LEAST, 1 - _LEAST),
         parent_selection_type="tournament",
         crossover_type="uniform",
         mutation_type=mutate,

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from pakt.corpus.folded import Corpus as Corpus
     from pakt.corpus.typography import Document as Document
     from pakt.machine.pakt_job import Machine as Machine
+    from pakt.reference.settings import PlusSettings as PlusSettings
     from pakt.reference.settings import Settings as Settings
     from pakt.reference.summary.weights import Weights as Weights
 
@@ -38,6 +39,7 @@ _HOMES = {
     "NearestNeighbours": "api.classifiers",
     "PaktClassifier": "api.estimator",
     "Rocchio": "api.classifiers",
+    "PlusSettings": "reference.settings",
     "Settings": "reference.settings",
     "Weights": "reference.summary.weights",
     "classify": "api.engines",

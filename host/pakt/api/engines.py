@@ -12,38 +12,46 @@ from pakt.errors import InputError
 from pakt.reference import dictionary
 from pakt.reference.dictionary import Verdicts
 from pakt.reference.learning import learn, topics_after
-from pakt.reference.lexicon import Lexicon
-from pakt.reference.model import Model
-from pakt.reference.settings import Settings
+from pakt.reference.model import AnyModel, Model, blank_model
+from pakt.reference.plus.model import PlusModel
+from pakt.reference.settings import AnySettings, PlusSettings
 
 if TYPE_CHECKING:
     from pakt.machine.pakt_job import Machine
 
 
-def train(corpora: Sequence[Corpus], settings: Settings, machine: "Machine | None" = None) -> Model:
+def train(corpora: Sequence[Corpus], settings: AnySettings, machine: "Machine | None" = None) -> AnyModel:
     """Learns from each corpus in turn, in the order of its texts. `Corpus.dealt` gives the better order."""
     require_two_topics(corpora)
-    return retrain(Model.of(Lexicon(), settings), corpora, machine)
+    return retrain(blank_model(settings), corpora, machine)
 
 
-def retrain(model: Model, corpora: Sequence[Corpus], machine: "Machine | None" = None) -> Model:
+def retrain(model: AnyModel, corpora: Sequence[Corpus], machine: "Machine | None" = None) -> AnyModel:
     """A new model that has also learnt `corpora`."""
     for corpus in corpora:
         if unlabelled := next((entry for entry in corpus.entries if entry.topic is None), None):
             raise InputError(f"{unlabelled.id}: a text to learn from needs a topic")
     if machine is not None:
         return machine.run(model, corpora).model
+    if isinstance(model, PlusModel):
+        from pakt.reference.plus import corpora as plus
+
+        return plus.learn(model, corpora)
     lexicon = model.lexicon
     for corpus in corpora:
         lexicon = learn(lexicon, corpus, model.settings)
     return Model.of(lexicon, model.settings)
 
 
-def classify(model: Model, corpus: Corpus, machine: "Machine | None" = None) -> Verdicts:
-    if np.count_nonzero(model.lexicon.topic_words) < 2:
+def classify(model: AnyModel, corpus: Corpus, machine: "Machine | None" = None) -> Verdicts:
+    if np.count_nonzero(model.topic_words) < 2:
         raise InputError("the model has words from fewer than two topics; retrain it with texts of another")
     if machine is not None:
         return machine.run(model, exam=corpus).verdicts
+    if isinstance(model, PlusModel):
+        from pakt.reference.plus import corpora as plus
+
+        return plus.classify(model, corpus)
     return dictionary.classify(model.dictionary, corpus)
 
 
@@ -59,10 +67,14 @@ def require_two_topics(corpora: Sequence[Corpus]) -> None:
         raise InputError(f"{names}: fewer than two topics have any words")
 
 
-def with_settings(model: Model, settings: Settings) -> Model:
+def with_settings(model: AnyModel, settings: AnySettings) -> AnyModel:
     """The same counts under other settings, as far as counts allow."""
     if set(settings.antifeatures) != set(model.settings.antifeatures):
         raise InputError("a model keeps the antifeatures that it was trained with; to change them, train a new one")
+    if isinstance(model, PlusModel) or isinstance(settings, PlusSettings):
+        if (settings.method, settings.lexicon) != (model.settings.method, model.settings.lexicon):
+            raise InputError("a model keeps its method, and PAKT+ its lexicon's size; to change them, train a new one")
+        return model
     if settings.lexicon < len(model.lexicon.words):
         raise InputError(f"the model's lexicon already has {len(model.lexicon.words)} words, over {settings.lexicon}")
     settings = replace(settings, antifeatures=model.settings.antifeatures)

@@ -17,9 +17,8 @@ from pakt.dkoi.fold import fold, words_of
 from pakt.errors import InputError
 from pakt.reference.arithmetic import MILLION, Floats
 from pakt.reference.dictionary import Verdicts
-from pakt.reference.lexicon import Lexicon
-from pakt.reference.model import Model
-from pakt.reference.settings import Settings
+from pakt.reference.model import AnyModel, blank_model
+from pakt.reference.settings import AnySettings, Method, Settings, settings_of
 
 if TYPE_CHECKING:
     from pakt.machine.pakt_job import Machine
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
 class PaktClassifier(Estimator):
     """The parameters are the command line's options, and two more.
 
+    `lexicon` defaults to what the machine has room for, which depends on the method.
     `antifeatures` may also be a list of words; None chooses English or Russian by the first texts.
     `no_verdict` is what `predict` gives a text without a keyword. scikit-learn's metrics cannot sort None
     among labels, so give them something of the labels' own type, such as "" or -1.
@@ -36,15 +36,17 @@ class PaktClassifier(Estimator):
     def __init__(
         self,
         *,
+        method: str = Settings.method,
         criterion: str = Settings.criterion,
         pair_size: int = Settings.pair_size,
-        lexicon: int = Settings.lexicon,
+        lexicon: int | None = None,
         evict_share: float = Settings.evict_share,
         antifeatures: str | Path | Iterable[str] | None = None,
         keep_order: bool = False,
         engine: str = "reference",
         no_verdict: object = None,
     ) -> None:
+        self.method = method
         self.criterion = criterion
         self.pair_size = pair_size
         self.lexicon = lexicon
@@ -66,7 +68,7 @@ class PaktClassifier(Estimator):
             model = engines.with_settings(self.model_, self._settings(corpus, self.model_))
             labels |= self._labels
         else:
-            model = Model.of(Lexicon(), self._settings(corpus))
+            model = blank_model(self._settings(corpus))
         return self._adopt(engines.retrain(model, [corpus], self._machine()), labels)
 
     def predict(self, X: Iterable[str]) -> NDArray[Any]:
@@ -74,8 +76,10 @@ class PaktClassifier(Estimator):
         return self._named(winners, [self._labels[topic] for topic in self.model_.topics])
 
     def decision_function(self, X: Iterable[str]) -> Floats:
-        """The scores e_i, in the order of `classes_`; with two classes, the second's alone."""
+        """The scores e_i less their mean, in the order of `classes_`; with two classes, the second's alone."""
         scores: Floats = self._classify(X).scores[:, self._class_order] / MILLION
+        if self._fitted().settings.method == Method.PLUS:
+            scores -= scores.mean(axis=1, keepdims=True)
         return scores[:, 1] if len(self.classes_) == 2 else scores
 
     def score(self, X: Iterable[str], y: ArrayLike) -> float:
@@ -87,7 +91,7 @@ class PaktClassifier(Estimator):
 
     @property
     def keywords_(self) -> list[str]:
-        return list(map(decode, self._fitted().dictionary.keywords))
+        return list(map(decode, self._fitted().keywords))
 
     def save(self, path: Path | str) -> None:
         save_model(self._fitted(), path)
@@ -96,17 +100,17 @@ class PaktClassifier(Estimator):
     def load(cls, path: Path | str) -> Self:
         """The labels of a loaded model are strings."""
         model = load_model(path)
-        classifier = cls(**vars(model.settings))
+        classifier = cls(method=model.settings.method, **vars(model.settings))
         classifier.antifeatures = list(map(decode, model.settings.antifeatures))
         return classifier._adopt(model, {topic: topic for topic in model.topics})
 
-    def _adopt(self, model: Model, labels: dict[str, Any]) -> Self:
-        self.model_: Model = model
+    def _adopt(self, model: AnyModel, labels: dict[str, Any]) -> Self:
+        self.model_: AnyModel = model
         self._labels: dict[str, Any] = labels
         self._sort_classes([labels[topic] for topic in model.topics])
         return self
 
-    def _fitted(self) -> Model:
+    def _fitted(self) -> AnyModel:
         self._require_fitted()
         return self.model_
 
@@ -116,14 +120,18 @@ class PaktClassifier(Estimator):
             return Verdicts(np.zeros(0, np.int64), np.zeros((0, len(model.topics)), np.int64))
         return engines.classify(model, plain_corpus(texts), self._machine())
 
-    def _settings(self, corpus: Corpus, old: Model | None = None) -> Settings:
+    def _settings(self, corpus: Corpus, old: AnyModel | None = None) -> AnySettings:
         if self.antifeatures is None:
             antifeatures = old.settings.antifeatures if old else antifeatures_for(corpus)
         elif isinstance(self.antifeatures, str | Path):
             antifeatures = read_antifeatures(self.antifeatures)
         else:
             antifeatures = words_of(fold(" ".join(self.antifeatures)))
-        return Settings(self.criterion, self.pair_size, self.lexicon, self.evict_share, antifeatures)
+        options = {name: getattr(self, name) for name in ("criterion", "pair_size", "evict_share")}
+        options = {name: value for name, value in options.items() if value != getattr(Settings, name)}
+        if self.lexicon is not None:
+            options["lexicon"] = self.lexicon
+        return settings_of(self.method, antifeatures=antifeatures, **options)
 
     def _machine(self) -> "Machine | None":
         if self.engine == "reference":

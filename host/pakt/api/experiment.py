@@ -10,9 +10,8 @@ from pakt.api.parity import model_mismatch, verdict_mismatch
 from pakt.corpus.folded import Corpus
 from pakt.machine.pakt_job import Machine, Outcome
 from pakt.reference.dictionary import Verdicts
-from pakt.reference.lexicon import Lexicon
-from pakt.reference.model import Model
-from pakt.reference.settings import Settings
+from pakt.reference.model import AnyModel, blank_model
+from pakt.reference.settings import AnySettings
 
 
 class Marks(NamedTuple):
@@ -57,17 +56,17 @@ class Experiment:
 def run(
     corpora: Sequence[Corpus],
     exam: Corpus | None,
-    settings: Settings,
+    settings: AnySettings,
     machine: Machine | None = None,
     *,
     parity: bool = True,
 ) -> Experiment:
     require_two_topics(corpora)
-    machine, blank = machine or Machine(), Model.of(Lexicon(), settings)
+    machine, blank = machine or Machine(), blank_model(settings)
     if not parity:
         return Experiment(machine.run(blank, corpora, exam), exam, None, None)
 
-    def in_the_reference() -> tuple[Model, Verdicts | None]:
+    def in_the_reference() -> tuple[AnyModel, Verdicts | None]:
         model = train(corpora, settings)
         return model, classify(model, exam) if exam else None
 

@@ -8,7 +8,8 @@ import numpy as np
 from pakt.corpus.folded import Corpus
 from pakt.dkoi.code import decode
 from pakt.reference.arithmetic import MILLION
-from pakt.reference.model import Model
+from pakt.reference.model import AnyModel, Model
+from pakt.reference.plus.model import PlusModel
 from pakt.reference.words import find_words
 
 
@@ -25,11 +26,27 @@ class Explanation(NamedTuple):
     arcs: dict[str, dict[str, float]]
 
 
-def by_topic(model: Model, millionths: list[float]) -> dict[str, float]:
+def by_topic(model: AnyModel, millionths: list[float]) -> dict[str, float]:
     return {topic: value / MILLION for topic, value in zip(model.topics, millionths, strict=True)}
 
 
-def explain(model: Model, corpus: Corpus) -> Iterator[Explanation]:
+def explain(model: AnyModel, corpus: Corpus) -> Iterator[Explanation]:
+    return _explain_plus(model, corpus) if isinstance(model, PlusModel) else _explain_paper(model, corpus)
+
+
+def _explain_plus(model: PlusModel, corpus: Corpus) -> Iterator[Explanation]:
+    """PAKT+ has no arcs of its own, so c(i, j) is by how much i outvotes j."""
+    from pakt.reference.plus.corpora import votes
+
+    for words, times, added in votes(model, corpus):
+        voters = zip(words, times.tolist(), added.tolist(), strict=True)
+        shares = [Share(decode(word), r, by_topic(model, row)) for word, r, row in voters]
+        scores = added.sum(axis=0)
+        arcs = [by_topic(model, (score - scores).tolist()) for score in scores]
+        yield Explanation(shares, dict(zip(model.topics, arcs, strict=True)))
+
+
+def _explain_paper(model: Model, corpus: Corpus) -> Iterator[Explanation]:
     dictionary = model.dictionary
     for _, texts in corpus.batches():
         occurrences, ends = find_words(texts, dictionary.keywords)

@@ -16,8 +16,10 @@ from pakt.errors import InputError
 from pakt.reference.arithmetic import MOST_IN_A_COUNT, MOST_IN_A_TOPIC, Counts, Integers
 from pakt.reference.dictionary import Dictionary
 from pakt.reference.lexicon import Eviction, Lexicon
-from pakt.reference.model import Model
-from pakt.reference.settings import Settings
+from pakt.reference.model import AnyModel, Model
+from pakt.reference.plus.model import PlusModel
+from pakt.reference.plus.table import COUNTS, HIGHEST_SCALE, MOST_IN_A_TALLY, SCALE, TAG, TALLIES
+from pakt.reference.settings import PlusSettings, Settings
 from pakt.reference.words import WORD
 
 FORMAT = "pakt-model"
@@ -25,7 +27,7 @@ VERSION = 1
 _LONGEST_HEADER = 1024
 
 
-def save_model(model: Model, path: Path | str) -> None:
+def save_model(model: AnyModel, path: Path | str) -> None:
     """Replaces the file in one step: a failure at any point leaves the old one as it was."""
     body = json.dumps(_to_json(model), separators=(",", ":")).encode()
     header = json.dumps({"format": FORMAT, "version": VERSION, "sha256": hashlib.sha256(body).hexdigest()}).encode()
@@ -45,7 +47,7 @@ def save_model(model: Model, path: Path | str) -> None:
         draft.unlink(missing_ok=True)
 
 
-def load_model(path: Path | str) -> Model:
+def load_model(path: Path | str) -> AnyModel:
     try:
         with Path(path).open("rb") as file:
             seal = _read_header(file.readline(_LONGEST_HEADER), path)
@@ -75,13 +77,46 @@ def _read_header(line: bytes, path: Path | str) -> object:
     return header.get("sha256")
 
 
-def _to_json(model: Model) -> dict[str, Any]:
+def _to_json(model: AnyModel) -> dict[str, Any]:
+    settings = asdict(model.settings) | {"antifeatures": list(map(decode, model.settings.antifeatures))}
+    return {"settings": settings} | (_plus_to_json(model) if isinstance(model, PlusModel) else _paper_to_json(model))
+
+
+def _from_json(data: dict[str, Any]) -> AnyModel:
+    settings = data["settings"] | {"antifeatures": tuple(map(encode, data["settings"]["antifeatures"]))}
+    if data.get("method") == PlusSettings.method:
+        return _plus_from_json(data, PlusSettings(**settings))
+    return _paper_from_json(data, Settings(**settings))
+
+
+def _plus_to_json(model: PlusModel) -> dict[str, Any]:
+    held = np.flatnonzero(model.table[:, TAG])
+    topics = zip(model.topics, model.tallies.tolist(), strict=True)
+    return {
+        "method": model.settings.method,
+        "topics": [{"name": name, "tally": tally} for name, tally in topics],
+        "places": held.tolist(),
+        "words": list(map(decode, model.names[held])),
+        "rows": model.table[held].tolist(),
+    }
+
+
+def _plus_from_json(data: dict[str, Any], settings: PlusSettings) -> PlusModel:
+    model = PlusModel.blank(settings).widened(tuple(str(topic["name"]) for topic in data["topics"]))
+    model.tallies[:] = np.reshape([topic["tally"] for topic in data["topics"]], (-1, TALLIES))
+    model.table[data["places"]] = np.array(data["rows"], np.uint8).reshape(-1, COUNTS + len(model.topics))
+    model.names[data["places"]] = list(map(encode, data["words"]))
+    if not (_within(model.tallies, MOST_IN_A_TALLY) and model.table[:, SCALE].max() <= HIGHEST_SCALE):
+        raise ValueError("a number is out of range")
+    return model
+
+
+def _paper_to_json(model: Model) -> dict[str, Any]:
     lexicon = model.lexicon
     topics = zip(
         lexicon.topics, lexicon.topic_texts.tolist(), lexicon.topic_words.tolist(), lexicon.counts, strict=True
     )
     return {
-        "settings": asdict(model.settings) | {"antifeatures": list(map(decode, model.settings.antifeatures))},
         "words": list(map(decode, lexicon.words)),
         "topics": [
             {"name": name, "texts": texts, "n": n, "places": d.nonzero()[0].tolist(), "counts": d[d > 0].tolist()}
@@ -93,8 +128,7 @@ def _to_json(model: Model) -> dict[str, Any]:
     }
 
 
-def _from_json(data: dict[str, Any]) -> Model:
-    settings = Settings(**data["settings"] | {"antifeatures": tuple(map(encode, data["settings"]["antifeatures"]))})
+def _paper_from_json(data: dict[str, Any], settings: Settings) -> Model:
     words, keywords = (np.array(list(map(encode, data[name])), WORD) for name in ("words", "keywords"))
     topics = data["topics"]
     counts = np.zeros((len(topics), len(words)), np.int32)

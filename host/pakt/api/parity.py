@@ -6,21 +6,19 @@ from itertools import zip_longest
 from pakt.corpus.folded import Corpus
 from pakt.dkoi.code import decode
 from pakt.reference.dictionary import Verdicts
-from pakt.reference.model import Model
+from pakt.reference.model import AnyModel, Model
+from pakt.reference.plus.model import PlusModel
 
 # What a fact is about, and what an engine says of it.
 _Fact = tuple[str, object]
 
 
-def model_mismatch(machine: Model, reference: Model) -> str | None:
+def model_mismatch(machine: AnyModel, reference: AnyModel) -> str | None:
     """The first difference, in the order in which things are computed, so that a cause comes before its effects."""
-    for facts in _evictions, _topics, _lexicon, _keywords, _weights:
-        if mismatch := _first_mismatch(facts(machine), facts(reference)):
-            return mismatch
-    return None
+    return _first_mismatch(_facts(machine), _facts(reference))
 
 
-def verdict_mismatch(machine: Verdicts, reference: Verdicts, model: Model, exam: Corpus) -> str | None:
+def verdict_mismatch(machine: Verdicts, reference: Verdicts, model: AnyModel, exam: Corpus) -> str | None:
     def facts(verdicts: Verdicts) -> Iterator[_Fact]:
         for entry, winner, scores in zip(exam.entries, verdicts.winners, verdicts.scores.tolist(), strict=False):
             yield f"the verdict and scores of the text {entry.id}", (model.topic(winner), scores)
@@ -35,6 +33,22 @@ def _first_mismatch(machine: Iterator[_Fact], reference: Iterator[_Fact]) -> str
         if ours != theirs:
             return f"{ours[0]}: the machine has {ours[1]}, the reference {theirs[1]}"
     return None
+
+
+def _facts(model: AnyModel) -> Iterator[_Fact]:
+    if isinstance(model, PlusModel):
+        yield from _table(model)
+        return
+    for facts in _evictions, _topics, _lexicon, _keywords, _weights:
+        yield from facts(model)
+        yield "no more of these", "it goes on to the next part"
+
+
+def _table(model: PlusModel) -> Iterator[_Fact]:
+    for topic, tally in zip(model.topics, model.tallies.tolist(), strict=True):
+        yield f"the tally of the topic {topic}", tally
+    for number, row in enumerate(model.table.tolist()):
+        yield f"the tag, scale, worth and counts in row {number}", row
 
 
 def _evictions(model: Model) -> Iterator[_Fact]:

@@ -4,7 +4,6 @@ import json
 import logging
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,7 +13,7 @@ from typer import Option
 from pakt.corpus.antifeatures import antifeatures_for, read_antifeatures
 from pakt.corpus.folded import Corpus
 from pakt.errors import InputError
-from pakt.reference.settings import Criterion, Settings
+from pakt.reference.settings import AnySettings, Criterion, Method, PlusSettings, Settings, settings_of
 
 if TYPE_CHECKING:
     from pakt.machine.pakt_job import Machine
@@ -32,9 +31,12 @@ def _setting(name: str, description: str, metavar: str | None = None) -> Any:
 
 
 EngineOption = Annotated[Engine, Option(help="numpy on this computer, or PL/I on the emulated one.")]
+MethodOption = Annotated[Method | None, _setting("method", "As in the paper, or PAKT+, which is more accurate.")]
 CriterionOption = Annotated[Criterion | None, _setting("criterion", "Equation (6) or (7).")]
 PairSize = Annotated[int | None, _setting("pair_size", "Keywords for each pair of topics.", "N")]
-LexiconSize = Annotated[int | None, _setting("lexicon", "The most words in the lexicon.", "N")]
+LexiconSize = Annotated[
+    int | None, _setting("lexicon", f"The most words in the lexicon; for PAKT+, {PlusSettings.lexicon}.", "N")
+]
 EvictShare = Annotated[float | None, _setting("evict_share", "The share of a full lexicon to evict.", "SHARE")]
 Antifeatures = Annotated[
     str | None,
@@ -56,14 +58,20 @@ def read_for_learning(paths: Sequence[Path], keep_order: bool) -> list[Corpus]:
     return [corpus.dealt() for corpus in corpora]
 
 
-def chosen_settings(basis: Settings | Corpus, antifeatures: str | None, **options: Any) -> Settings:
+def chosen_settings(
+    basis: AnySettings | Corpus, antifeatures: str | None, method: str | None = None, **options: Any
+) -> AnySettings:
     """The options that were given, over a model's settings or over the defaults for a corpus."""
     if antifeatures is not None:
         options["antifeatures"] = read_antifeatures(antifeatures)
     elif isinstance(basis, Corpus):
         options["antifeatures"] = antifeatures_for(basis)
     given = {name: value for name, value in options.items() if value is not None}
-    return replace(basis if isinstance(basis, Settings) else Settings(), **given)
+    if isinstance(basis, Corpus):
+        return settings_of(method or Method.PAPER, **given)
+    if method not in (None, basis.method):
+        raise InputError(f"the model's method is {basis.method}; for another, train a new one")
+    return settings_of(basis.method, **vars(basis) | given)
 
 
 def chosen_machine(

@@ -18,6 +18,7 @@ from pakt.cli.common import (
     Keep,
     KeepOrder,
     LexiconSize,
+    MethodOption,
     PairSize,
     Profile,
     chosen_settings,
@@ -46,6 +47,7 @@ def run(
     ] = None,
     exam: Annotated[Path | None, Option(metavar="FILE", help="Texts to classify.")] = None,
     sample: Annotated[Language | None, Option(help="The sample to use without --train.  [default: en]")] = None,
+    method: MethodOption = None,
     criterion: CriterionOption = None,
     pair_size: PairSize = None,
     lexicon: LexiconSize = None,
@@ -73,7 +75,13 @@ def run(
     corpora = read_for_learning(train, keep_order)
     questions = Corpus.read(exam, labelled=False) if exam else None
     settings = chosen_settings(
-        corpora[0], antifeatures, criterion=criterion, pair_size=pair_size, lexicon=lexicon, evict_share=evict_share
+        corpora[0],
+        antifeatures,
+        method,
+        criterion=criterion,
+        pair_size=pair_size,
+        lexicon=lexicon,
+        evict_share=evict_share,
     )
     experiment = pakt.run(corpora, questions, settings, machine, parity=not no_parity)
     if as_json:

@@ -19,6 +19,7 @@ from pakt.cli.common import (
     Keep,
     KeepOrder,
     LexiconSize,
+    MethodOption,
     PairSize,
     check_destination,
     chosen_machine,
@@ -28,10 +29,11 @@ from pakt.cli.common import (
     read_for_learning,
 )
 from pakt.corpus.folded import Corpus
+from pakt.reference.settings import Method
 from pakt.report.text import printable
 
 if TYPE_CHECKING:
-    from pakt.reference.model import Model
+    from pakt.reference.model import AnyModel
 
 Labelled = Annotated[list[Path], Argument(help="JSON Lines, or a folder with a folder for each topic.")]
 ModelPath = Annotated[Path, Option("--model", metavar="FILE", help="The model file.")]
@@ -43,6 +45,7 @@ def train(
     path: ModelPath,
     force: Annotated[bool, Option("--force", help="Overwrite the model file if it exists.")] = False,
     engine: EngineOption = Engine.REFERENCE,
+    method: MethodOption = None,
     criterion: CriterionOption = None,
     pair_size: PairSize = None,
     lexicon: LexiconSize = None,
@@ -59,7 +62,13 @@ def train(
     machine = chosen_machine(engine, hercules, deadline, keep)
     corpora = read_for_learning(files, keep_order)
     settings = chosen_settings(
-        corpora[0], antifeatures, criterion=criterion, pair_size=pair_size, lexicon=lexicon, evict_share=evict_share
+        corpora[0],
+        antifeatures,
+        method,
+        criterion=criterion,
+        pair_size=pair_size,
+        lexicon=lexicon,
+        evict_share=evict_share,
     )
     model = pakt.train(corpora, settings, machine)
     check_destination(path, force, _OR_RETRAIN)
@@ -70,6 +79,7 @@ def retrain(
     files: Labelled,
     path: ModelPath,
     engine: EngineOption = Engine.REFERENCE,
+    method: MethodOption = None,
     criterion: CriterionOption = None,
     pair_size: PairSize = None,
     lexicon: LexiconSize = None,
@@ -90,7 +100,13 @@ def retrain(
     machine = chosen_machine(engine, hercules, deadline, keep)
     old = pakt.load_model(path)
     settings = chosen_settings(
-        old.settings, antifeatures, criterion=criterion, pair_size=pair_size, lexicon=lexicon, evict_share=evict_share
+        old.settings,
+        antifeatures,
+        method,
+        criterion=criterion,
+        pair_size=pair_size,
+        lexicon=lexicon,
+        evict_share=evict_share,
     )
     _save(pakt.retrain(with_settings(old, settings), read_for_learning(files, keep_order), machine), path, as_json)
 
@@ -99,6 +115,7 @@ def classify(
     files: Annotated[list[Path], Argument(help="JSON Lines, plain text, a folder, or - for standard input.")],
     path: ModelPath,
     engine: EngineOption = Engine.REFERENCE,
+    method: Annotated[Method | None, Option(help="Require this method. The model file knows its own.")] = None,
     with_reasons: Annotated[bool, Option("--explain", help="Add each keyword's share and the arcs c(i,j).")] = False,
     as_json: AsJson = False,
     keep: Keep = None,
@@ -111,6 +128,7 @@ def classify(
 
     machine = chosen_machine(engine, hercules, deadline, keep)
     model = pakt.load_model(path)
+    chosen_settings(model.settings, None, method)
     corpus = Corpus.read(*files, labelled=False)
     winners, scores = pakt.classify(model, corpus, machine)
     reasons = explain(model, corpus) if with_reasons else repeat(None)
@@ -137,7 +155,7 @@ def show(
         print_lines(model_lines(model, with_lexicon=with_lexicon))
 
 
-def _save(model: "Model", path: Path, as_json: bool) -> None:
+def _save(model: "AnyModel", path: Path, as_json: bool) -> None:
     from pakt.report.model import summary_json, summary_line
 
     pakt.save_model(model, path)

@@ -7,7 +7,9 @@ from pakt.corpus.folded import Corpus
 from pakt.dkoi.code import encode
 from pakt.dkoi.deck import card, text_cards, word_list_cards
 from pakt.machine.pakt_cards import MOST_TOPICS, dictionary_cards, lexicon_cards
-from pakt.reference.model import Model
+from pakt.machine.plus_cards import table_cards
+from pakt.reference.model import AnyModel, Model
+from pakt.reference.plus.model import PlusModel
 from pakt.resources import JCL
 
 _END_OF_DATA = card(encode("/*"))
@@ -16,14 +18,16 @@ _END_OF_JOB = card(encode("//"))
 _UNKNOWN_TOPIC = MOST_TOPICS + 1
 
 
-def job_deck(model: Model, corpora: Sequence[Corpus], exam: Corpus | None) -> Iterator[bytes]:
+def job_deck(model: AnyModel, corpora: Sequence[Corpus], exam: Corpus | None) -> Iterator[bytes]:
     """With `corpora`, the job adds them to the model's lexicon and selects anew; without, it uses the model's V."""
     yield _statements("job")
-    if corpora:
-        yield from _learning_steps(model, len(corpora))
-    if exam:
-        dictionary = "DICT" if corpora else dictionary_cards(model.lexicon, model.dictionary)
-        yield _statements("classify", dictionary=dictionary)
+    if isinstance(model, PlusModel):
+        yield from _plus_steps(model, len(corpora), exam)
+    else:
+        yield from _learning_steps(model, len(corpora)) if corpora else ()
+        if exam:
+            dictionary = "DICT" if corpora else dictionary_cards(model.lexicon, model.dictionary)
+            yield _statements("classify", dictionary=dictionary)
     yield _END_OF_JOB
 
 
@@ -45,6 +49,16 @@ def _learning_steps(model: Model, count: int) -> Iterator[bytes]:
         yield _statements("learn", {"step": step, "parm": parm}, antifeatures=antifeatures, lexicon=lexicon)
         lexicon = step
     yield _statements("select", {"parm": f"{criterion},{settings.pair_size}"}, lexicon=lexicon)
+
+
+def _plus_steps(model: PlusModel, count: int, exam: Corpus | None) -> Iterator[bytes]:
+    antifeatures = word_list_cards(model.settings.antifeatures)
+    table: str | bytes = table_cards(model)
+    for step in (f"LEARN{number}" for number in range(1, count + 1)):
+        yield _statements("pluslrn", {"step": step}, antifeatures=antifeatures, table=table)
+        table = step
+    if exam:
+        yield _statements("pluscls", antifeatures=antifeatures, table=table)
 
 
 def _statements(name: str, blanks: dict[str, str] | None = None, **inputs: str | bytes) -> bytes:

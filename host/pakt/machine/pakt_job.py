@@ -13,13 +13,16 @@ from pakt.machine.build import build_program, build_system
 from pakt.machine.job import run_job
 from pakt.machine.pakt_cards import MOST_TOPICS, Punched
 from pakt.machine.pakt_deck import job_deck, text_deck
+from pakt.machine.plus_cards import punched_table
 from pakt.machine.profile import Executed
 from pakt.machine.results import JobResult
 from pakt.machine.settings import STORAGE, Settings
 from pakt.progress import progress
 from pakt.reference.dictionary import Verdicts
 from pakt.reference.learning import topics_after
-from pakt.reference.model import Model
+from pakt.reference.model import AnyModel, Model
+from pakt.reference.plus.model import PlusModel
+from pakt.reference.settings import PlusSettings
 from pakt.resources import PLI
 from pakt.toolchain.objects import LoadModule
 
@@ -27,6 +30,7 @@ if TYPE_CHECKING:
     from pakt.toolchain.pli import Options
 
 SYSTEM_STEP = "IPL AND JOB CONTROL"
+PROGRAMS = {"paper": ("learn", "select", "classify"), "plus": ("pluslrn", "pluscls")}
 
 # The bounds of the arrays in pli/.
 _MOST_WORDS = 3640
@@ -46,16 +50,17 @@ class StepSummary(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    model: Model
+    model: AnyModel
     verdicts: Verdicts
     steps: list[StepSummary]
     listing: str
     hercules_version: str
 
 
-def programs(settings: Settings, folder: Path = PLI, options: "Options | None" = None) -> dict[str, LoadModule]:
-    names = "learn", "select", "classify"
-    return {name.upper(): build_program([folder / f"{name}.pli"], options, settings) for name in names}
+def programs(
+    settings: Settings, folder: Path = PLI, options: "Options | None" = None, method: str = "paper"
+) -> dict[str, LoadModule]:
+    return {name.upper(): build_program([folder / f"{name}.pli"], options, settings) for name in PROGRAMS[method]}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +78,7 @@ class Machine:
 
     def run(
         self,
-        model: Model,
+        model: AnyModel,
         corpora: Sequence[Corpus] = (),
         exam: Corpus | None = None,
         punched: Callable[[], None] = lambda: None,
@@ -94,14 +99,13 @@ class Machine:
             punched()
 
         with progress("The job is on the machine"):
-            modules = programs(settings, Path(self.pli), self.options)
+            modules = programs(settings, Path(self.pli), self.options, model.settings.method)
             result = run_job(cards(), modules, settings, self.keep and Path(self.keep), profile=self.profile)
         _check_steps(result)
         try:
             output = Punched(result.punched)
             if corpora:
-                lexicon = output.lexicon(topics, model.lexicon.evictions)
-                model = Model(model.settings, lexicon, output.dictionary(len(topics)))
+                model = _learnt(output, model, topics, corpora)
             verdicts = output.verdicts(len(topics))
             _check_output(model, verdicts, len(exam.entries) if exam else 0)
             steps = _steps(result, output.words_read().tolist(), sizes, settings)
@@ -110,19 +114,30 @@ class Machine:
         return Outcome(model, verdicts, steps, result.listing, result.hercules_version)
 
 
-def _check_limits(model: Model, topics: Sequence[str], *, learning: bool) -> None:
+def _learnt(output: Punched, old: AnyModel, topics: tuple[str, ...], corpora: Sequence[Corpus]) -> AnyModel:
+    if isinstance(old, PlusModel):
+        from pakt.reference.plus.corpora import named
+
+        return named(punched_table(output, old, topics), corpora)
+    return Model(old.settings, output.lexicon(topics, old.lexicon.evictions), output.dictionary(len(topics)))
+
+
+def _check_limits(model: AnyModel, topics: Sequence[str], *, learning: bool) -> None:
     advice = "the reference engine of train, retrain and classify has no such limit"
     if len(topics) > MOST_TOPICS:
         raise InputError(
             f"the machine takes at most {MOST_TOPICS} topics, and there are {len(topics)} "
             f"(the ninth is {topics[MOST_TOPICS]!r}); {advice}"
         )
-    sizes = [
-        (model.settings.lexicon, _MOST_WORDS, "words in its lexicon"),
-        (len(model.settings.antifeatures), _MOST_ANTIFEATURES, "antifeatures"),
-        (model.settings.pair_size, _LARGEST_PAIR_SIZE, "keywords a pair"),
-    ]
-    for size, most, what in sizes if learning else []:
+    sizes = [(len(model.settings.antifeatures), _MOST_ANTIFEATURES, "antifeatures")]
+    if isinstance(model, PlusModel):
+        sizes.append((len(model.table), PlusSettings.lexicon, "words in its lexicon"))
+    elif learning:
+        sizes.append((model.settings.lexicon, _MOST_WORDS, "words in its lexicon"))
+        sizes.append((model.settings.pair_size, _LARGEST_PAIR_SIZE, "keywords a pair"))
+    else:
+        return
+    for size, most, what in sizes:
         if size > most:
             raise InputError(f"the machine takes at most {most} {what}, not {size}; {advice}")
 
@@ -136,9 +151,9 @@ def _check_steps(result: JobResult) -> None:
             raise result.failure(" ".join([f"step {step.name} ended with code {step.return_code}.", *reasons]))
 
 
-def _check_output(model: Model, verdicts: Verdicts, exam_size: int) -> None:
+def _check_output(model: AnyModel, verdicts: Verdicts, exam_size: int) -> None:
     """Edited programs may punch anything."""
-    if (len(model.lexicon.topic_words), len(verdicts.winners)) != (len(model.topics), exam_size):
+    if (len(model.topic_words), len(verdicts.winners)) != (len(model.topics), exam_size):
         raise ValueError("there must be one for each topic, and one for each text of the exam")
     if not all(-1 <= winner < len(model.topics) for winner in verdicts.winners.tolist()):
         raise ValueError("a verdict names no topic")

@@ -3,9 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Self
 
+from pakt.reference.arithmetic import Integers
 from pakt.reference.dictionary import NO_VERDICT, Dictionary, select
 from pakt.reference.lexicon import Lexicon
-from pakt.reference.settings import Settings
+from pakt.reference.plus.model import PlusModel
+from pakt.reference.settings import AnySettings, PlusSettings, Settings
+from pakt.reference.words import Words
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,5 +25,32 @@ class Model:
     def topics(self) -> tuple[str, ...]:
         return self.lexicon.topics
 
+    @property
+    def topic_texts(self) -> Integers:
+        return self.lexicon.topic_texts
+
+    @property
+    def topic_words(self) -> Integers:
+        return self.lexicon.topic_words
+
+    @property
+    def lexicon_size(self) -> int:
+        return len(self.lexicon.words)
+
+    @property
+    def evictions(self) -> int:
+        return len(self.lexicon.evictions)
+
+    @property
+    def keywords(self) -> Words:
+        return self.dictionary.keywords
+
     def topic(self, winner: int) -> str | None:
         return None if winner == NO_VERDICT else self.topics[winner]
+
+
+AnyModel = Model | PlusModel
+
+
+def blank_model(settings: AnySettings) -> AnyModel:
+    return PlusModel.blank(settings) if isinstance(settings, PlusSettings) else Model.of(Lexicon(), settings)

@@ -33,6 +33,17 @@ class Numbered(NamedTuple):
     edges: Integers
 
 
+class Content(NamedTuple):
+    """As `Numbered`, but the antifeatures are left out of the running words."""
+
+    spellings: Words
+    running: Integers
+    ends: Integers
+    # With the antifeatures: each running word's place in its text, and each text's length.
+    places: Integers
+    lengths: Integers
+
+
 class _Cut:
     """Where the words are in some texts."""
 
@@ -76,6 +87,14 @@ def number_words(texts: Sequence[bytes], known: Words) -> Numbered:
     spellings = np.empty(len(distinct), _HALVES)
     spellings["head"], spellings["tail"] = heads[distinct], tails[distinct]
     return Numbered(spellings.view(WORD), numbers[: len(known)], numbers[len(known) :], cut.ends(), cut.edges)
+
+
+def content_words(texts: Sequence[bytes], antifeatures: Sequence[bytes]) -> Content:
+    words = number_words(texts, np.array(antifeatures, WORD))
+    kept = np.flatnonzero(np.isin(words.running, words.known, invert=True, kind="table"))
+    lengths = np.diff(words.ends, prepend=0)
+    places = kept - np.repeat(words.ends - lengths, lengths)[kept]
+    return Content(words.spellings, words.running[kept], kept.searchsorted(words.ends), places, lengths)
 
 
 def find_words(texts: Sequence[bytes], wanted: Words) -> tuple[Integers, Integers]:

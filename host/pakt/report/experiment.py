@@ -11,6 +11,7 @@ from pakt.api.experiment import Experiment
 from pakt.machine.pakt_job import StepSummary
 from pakt.machine.profile import total
 from pakt.machine.timing import OPERATIONS_A_SECOND, estimated_seconds, reader_seconds
+from pakt.reference.settings import Method
 from pakt.report.model import summary_json, summary_line
 from pakt.report.profile import MODEL_NOTE, duration, hottest_lines, profile_json
 from pakt.report.text import printable, table
@@ -57,6 +58,8 @@ def experiment_lines(experiment: Experiment) -> Iterator[str]:
         yield "Parity: not checked."
     elif experiment.mismatch:
         yield f"Parity: BROKEN. The first difference: {printable(experiment.mismatch)}."
+    elif outcome.model.settings.method == Method.PLUS:
+        yield "Parity: exact. The reference has the same table, byte for byte, and the same scores and verdicts."
     else:
         yield "Parity: exact. The reference has the same lexicon, evictions, keywords, weights, scores and verdicts."
 

@@ -5,28 +5,32 @@ from typing import Any
 
 from pakt.dkoi.code import decode
 from pakt.reference.arithmetic import MILLION
-from pakt.reference.model import Model
+from pakt.reference.model import AnyModel
+from pakt.reference.plus.model import PlusModel
+from pakt.report import plus
 from pakt.report.text import paragraph, table
 
 _EVICTIONS_SHOWN = 10
 
 
-def summary_json(model: Model) -> dict[str, Any]:
-    lexicon = model.lexicon
-    topics = zip(model.topics, lexicon.topic_texts.tolist(), lexicon.topic_words.tolist(), strict=True)
+def summary_json(model: AnyModel) -> dict[str, Any]:
+    topics = zip(model.topics, model.topic_texts.tolist(), model.topic_words.tolist(), strict=True)
     return {
+        "method": model.settings.method,
         "settings": vars(model.settings) | {"antifeatures": len(model.settings.antifeatures)},
         "topics": [{"name": name, "texts": texts, "words": words} for name, texts, words in topics],
-        "lexicon_size": len(lexicon.words),
-        "evictions": len(lexicon.evictions),
-        "keywords": list(map(decode, model.dictionary.keywords)),
+        "lexicon_size": model.lexicon_size,
+        "evictions": model.evictions,
+        "keywords": list(map(decode, model.keywords)),
     }
 
 
-def model_json(model: Model) -> dict[str, Any]:
-    keywords, topics = list(map(decode, model.dictionary.keywords)), model.topics
-    return summary_json(model) | {
-        "antifeatures": list(map(decode, model.settings.antifeatures)),
+def model_json(model: AnyModel) -> dict[str, Any]:
+    common = summary_json(model) | {"antifeatures": list(map(decode, model.settings.antifeatures))}
+    if isinstance(model, PlusModel):
+        return common | plus.contents_json(model)
+    keywords, topics = common["keywords"], model.topics
+    return common | {
         "lexicon": dict(zip(map(decode, model.lexicon.words), model.lexicon.counts.T.tolist(), strict=True)),
         "weights": [
             {"word": keywords[k], "pair": [topics[i], topics[j]], "weight": weight / MILLION}
@@ -39,17 +43,19 @@ def model_json(model: Model) -> dict[str, Any]:
     }
 
 
-def summary_line(model: Model) -> str:
-    lexicon = model.lexicon
+def summary_line(model: AnyModel) -> str:
     return (
-        f"{lexicon.topic_texts.sum()} texts in {len(model.topics)} topics; {len(lexicon.words)} words in the lexicon "
-        f"after {len(lexicon.evictions)} evictions; {len(model.dictionary.keywords)} keywords"
+        f"{model.topic_texts.sum()} texts in {len(model.topics)} topics; {model.lexicon_size} words in the lexicon "
+        f"after {model.evictions} evictions; {len(model.keywords)} keywords"
     )
 
 
-def model_lines(model: Model, *, with_lexicon: bool) -> Iterator[str]:
-    settings, lexicon = model.settings, model.lexicon
+def model_lines(model: AnyModel, *, with_lexicon: bool) -> Iterator[str]:
     yield summary_line(model)
+    if isinstance(model, PlusModel):
+        yield from plus.contents_lines(model, with_lexicon=with_lexicon)
+        return
+    settings, lexicon = model.settings, model.lexicon
     yield (
         f"criterion {settings.criterion}, {settings.pair_size} keywords a pair, room for {settings.lexicon} words, "
         f"{settings.quota} evicted at a time, {len(settings.antifeatures)} antifeatures"

@@ -20,7 +20,7 @@ from pakt.machine.pakt_cards import MOST_TOPICS
 from pakt.machine.pakt_job import Machine
 from pakt.progress import progress
 from pakt.reference.evaluation import Z_95
-from pakt.reference.settings import Settings
+from pakt.reference.settings import AnySettings
 from pakt.reference.summary.weights import Length, Weights
 
 FULL, SUMMARY, PLAIN, FIRST = "full text", "summary", "summary without typography", "first sentences"
@@ -47,7 +47,7 @@ class Comparison(NamedTuple):
 def compare(
     train: Sequence[Text],
     exam: Sequence[Text],
-    settings: Settings,
+    settings: AnySettings,
     machine: Machine | None,
     *,
     rates: Sequence[float] = (Length.rate,),

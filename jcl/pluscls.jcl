@@ -1,0 +1,6 @@
+//CLASSIFY EXEC PGM=PLUSCLS,COND=(0,NE)
+//LISTING  DD   SYSOUT=A
+//PUNCH    DD   SYSOUT=B
+//TEXTS    DD   UNIT=00C
+//ANTI     DD   $antifeatures
+//TABLE    DD   $table

@@ -15,8 +15,8 @@
    DCL R(8) FLOAT BIN(21) STATIC;   /* 1/N(I) IN (7), AND 1 IN (6)   */
 
    /* MOST WORDS ARE RARE, SO ONE_SIDED(A,I) IS KEPT IN A TABLE FOR A
-      UP TO 16, AT 16*(I-1) + A. */
-   DCL RARE(0:255) FLOAT BIN(21) STATIC;
+      UP TO 16, AT 16*I + A - 17. */
+   DCL RARE(0:127) FLOAT BIN(21) STATIC INIT((128)0);
 
    DCL GAMMA ENTRY(FLOAT BIN(21), FLOAT BIN(21))
        RETURNS(FLOAT BIN(21));
@@ -62,7 +62,7 @@
        IF PRIME THEN R(I) = 1E0 / X;
        ELSE R(I) = 1E0;
        DO A = 1 TO 16;
-         RARE(16 * I - 16 + A) = ONE_SIDED(A, I);
+         RARE(16 * I + A - 17) = ONE_SIDED(A, I);
        END;
      END;
    END;

@@ -186,6 +186,10 @@ class Generator:
         if kind < 4:
             name = self.pick([*STRINGS, *VARYING, "C1", "V6"])
             return Piece(name, lambda v: v[name].value, (STRINGS | VARYING)[name])
+        if kind == 4 and self.random.random() < 0.3:
+            name = self.pick(["C4", "C9"])
+            text = f"SUBSTR({name},INDEX({name},'A')+1)"
+            return Piece(text, lambda v: v[name].value[v[name].value.find("A") + 1 :], STRINGS[name])
         if kind == 4:
             part = self.part()
             return Piece(

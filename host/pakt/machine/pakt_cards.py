@@ -26,12 +26,12 @@ def _layout(gap: int, *fields: tuple[Any, ...]) -> np.dtype[np.void]:
     return np.dtype([*used.descr, ("rest", f"V{CARD - used.itemsize}")])
 
 
-_LISTED = np.dtype([("word", WORD), ("birth", ">i2"), ("counts", ">i2", MOST_TOPICS)])
+_LISTED = np.dtype([("word", WORD), ("birth", ">i2"), ("link", ">i2"), ("counts", ">i2", MOST_TOPICS)])
 _ROW = _layout(4, ("word", WORD), ("weights", ">i4", _PAIRS_ON_A_CARD))
 _BUCKET = _layout(1, ("rows", "u1", 77), ("number", ">i2"))
 _LAYOUTS = {
     "N": _layout(4, ("texts", ">i4"), ("words", ">i4"), ("name", f"S{CAPTION}")),
-    "W": _layout(2, ("listed", _LISTED, 2)),
+    "W": _layout(16, ("listed", _LISTED, 2)),
     "K": _ROW,
     "+": _ROW,
     "E": _layout(4, ("text", ">i4"), ("newcomer", WORD), ("dropped", ">i4"), ("worth", ">u4")),

@@ -3,7 +3,7 @@
 from pakt.toolchain.pli.diagnostics import SourceError
 from pakt.toolchain.pli.generate.allocate import allocate
 from pakt.toolchain.pli.generate.arrange import arrange
-from pakt.toolchain.pli.generate.code import DATA_BASE, Routine
+from pakt.toolchain.pli.generate.code import DATA_BASE, FLOAT_REGISTERS, VOLATILE_WITHIN, Routine
 from pakt.toolchain.pli.generate.data import REACH, Data
 from pakt.toolchain.pli.generate.pages import Line, write_routine
 from pakt.toolchain.pli.generate.select import select
@@ -13,7 +13,7 @@ from pakt.toolchain.pli.ir.flow import postorder
 from pakt.toolchain.pli.ir.model import Function, Unit
 from pakt.toolchain.pli.optimise.loops import with_preheaders
 
-_USUAL_SPILL_ROOM = 256
+_USUAL_SPILL_ROOM = 512
 
 
 def generate(unit: Unit, is_library: bool) -> list[Line]:
@@ -21,7 +21,7 @@ def generate(unit: Unit, is_library: bool) -> list[Line]:
         with_preheaders(function)
     data, routines, spill_offsets, spill_size = _fit(unit)
     name = data.name
-    code = [line for routine in routines.values() for line in write_routine(routine, data)]
+    code = [line for function in unit.functions for line in write_routine(routines[function], data)]
     # An error in the library is put down to its caller.
     code = code if is_library else with_line_table(code, f"{name}_CODE")
     head = [
@@ -30,9 +30,12 @@ def generate(unit: Unit, is_library: bool) -> list[Line]:
         f" USING {name}_DATA,{DATA_BASE}",
     ]
     trace = [f" DC A({'0' if is_library else '_LINES'},{routines[unit.functions[0]].label}_CALLER)"]
-    spill_areas = [
-        f"{routines[function].label}_SPILL EQU _SPILL+{offset}" for function, offset in spill_offsets.items()
-    ]
+    spill_areas = []
+    for function, offset in spill_offsets.items():
+        routine = routines[function]
+        spill_areas.append(f"{routine.label}_SPILL EQU _SPILL+{offset}")
+        if routine.is_internal:
+            spill_areas.append(f"{routine.label}_SAVE EQU _SPILL+{offset + routine.save_offset}")
     return [*map(Line, head), *code, *map(Line, [*data.lines(trace, spill_size), *spill_areas, " END"])]
 
 
@@ -41,7 +44,7 @@ def _fit(unit: Unit) -> tuple[Data, dict[Function, Routine], dict[Function, int]
     room = _USUAL_SPILL_ROOM
     while True:
         data = Data(unit, room)
-        routines = {function: _routine(function, data) for function in unit.functions}
+        routines = {function: _routine(function, data) for function in callgraph.bottom_up(unit)}
         offsets, size = _share_spill_area(unit, routines)
         if data.near_size + size <= REACH and all(each.spill_size < REACH - 64 for each in routines.values()):
             return data, routines, offsets, size
@@ -56,6 +59,11 @@ def _routine(function: Function, data: Data) -> Routine:
     routine = select(function, data)
     allocate(routine)
     arrange(routine)
+    if routine.is_internal:
+        floats = [each for each in FLOAT_REGISTERS if each in routine.written() or function.landings]
+        data.clobbered_by[function] = (*VOLATILE_WITHIN, *floats)
+        routine.save_offset = routine.spill_size
+        routine.spill_size += 4 * (15 - routine.first_saved)
     routine.spill_size += -routine.spill_size % 8
     if function.frame_cell:
         head = routine.spill_area.displacement + routine.spill_size

@@ -26,11 +26,15 @@ class Arithmetic(Operands):
             return
         left, right = self._in_best_order(value)
         if op in ("min", "max"):
-            other = self.register(right)
+            other = self.register(right) if right.block else None
             self.load_into(result, left)
-            self.emit(f"C{precision}R", result, other)
+            if other is None:
+                self.operate("C" + precision, result, right)
+            else:
+                self.emit(f"C{precision}R", result, other)
             with self.skipped_on(EQUAL | (LOW if op == "min" else HIGH)):
-                self.emit(MOVES[value.kind], result, other, reads=(result,))
+                load, source = self.constant_load(right) if other is None else (MOVES[value.kind], other)
+                self.emit(load, result, source, reads=(result,))
         elif op in _SHIFTS:
             distance = places(right.number % 64) if right.op == "const" else self.address(right, indexed=False)
             self.load_into(result, left)

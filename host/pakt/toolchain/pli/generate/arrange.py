@@ -1,8 +1,11 @@
 """Orders the blocks so as to need few branches, and drops tests whose answer is in the condition code already."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from pakt.toolchain.pli.generate.code import Instruction, Routine, Stretch
+from pakt.toolchain.pli.generate.repeats import drop_repeated_loads
+from pakt.toolchain.pli.ir.model import EQUAL, HIGH, LOW
 
 _COMPARISONS = {"C", "CH", "CR", "CLC", "CLI", "CE", "CER", "CD", "CDR"}
 # Each test, with the instructions that set the condition code as that test of their result would.
@@ -11,10 +14,16 @@ _TESTS = {
     "testE": {"AE", "AER", "SE", "SER"},
     "testD": {"AD", "ADR", "SD", "SDR"},
 }
+_LOGICAL = {"N", "NR", "O", "OR", "X", "XR"}
+_LOADS = {"L", "LH", "LA", "LR", "LE", "LD", "LER", "LDR"}
+_KEEPS_CONDITION = {*_LOADS, "ST", "STH", "STC", "STE", "STD", "MVC", "MVI"}
 _COLD = 0.02
+_BUSY = 4
+_LONGEST_TAIL = 2
 
 
 def arrange(routine: Routine) -> None:
+    drop_repeated_loads(routine)
     _skip_empty(routine)
     predecessors: dict[Stretch, list[Stretch]] = defaultdict(list)
     for stretch in routine.stretches:
@@ -23,6 +32,7 @@ def arrange(routine: Routine) -> None:
     for stretch in reversed(routine.stretches):
         _drop_needless_test(stretch, predecessors[stretch])
     routine.stretches = _chained(routine.stretches)
+    _copy_short_tails(routine)
 
 
 def _skip_empty(routine: Routine) -> None:
@@ -48,11 +58,34 @@ def _drop_needless_test(stretch: Stretch, predecessors: list[Stretch]) -> None:
     if not stretch.branch or stretch.branch.op != "BC" or not stretch.instructions:
         return
     *before, test = stretch.instructions
+    while before and before[-1].op in _KEEPS_CONDITION and set(before[-1].writes()).isdisjoint(test.reads()):
+        if before[-1].op not in _LOADS and test.op not in _TESTS:
+            return
+        before.pop()
     if before:
-        if before[-1].op in _TESTS.get(test.op, ()) and before[-1].operands[0] == test.operands[0]:
+        only_asks_for_zero = test.op == "test" and stretch.branch.operands[0] in (str(EQUAL), str(LOW | HIGH))
+        if before[-1].operands[:1] != test.operands[:1]:
+            return
+        if before[-1].op in _TESTS.get(test.op, ()):
+            stretch.instructions.pop()
+        elif before[-1].op in _LOGICAL and only_asks_for_zero:
             stretch.instructions.pop()
     elif len(predecessors) == 1 and predecessors[0] is not stretch and _is_repeated(test, predecessors[0]):
         stretch.instructions.pop()
+
+
+def _copy_short_tails(routine: Routine) -> None:
+    """A busy jump to a test becomes a copy of the test, where that lets the copy fall through or loop at once."""
+    order = routine.stretches
+    for stretch, following in zip(order, [*order[1:], None], strict=True):
+        target = stretch.successors[0] if len(stretch.successors) == 1 else None
+        if not target or target is following or target is stretch or stretch.frequency < _BUSY:
+            continue
+        is_plain = all(each.op not in ("label", "BC", "EX") for each in target.instructions)
+        if is_plain and len(target.instructions) <= _LONGEST_TAIL and (target.branch or not target.successors):
+            stretch.instructions += [replace(each, operands=list(each.operands)) for each in target.instructions]
+            stretch.branch = target.branch and replace(target.branch, operands=list(target.branch.operands))
+            stretch.successors, stretch.likelihood = list(target.successors), target.likelihood
 
 
 def _is_repeated(test: Instruction, earlier: Stretch) -> bool:

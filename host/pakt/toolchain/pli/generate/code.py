@@ -16,6 +16,8 @@ FLOAT_REGISTERS = (16, 17, 18, 19)
 FIRST_VIRTUAL = 32
 ARGUMENT_REGISTERS = (1, 2, 3, 0)
 VOLATILE = (0, 1, 2, 3, 14, 15, *FLOAT_REGISTERS)
+# A procedure that only its own compilation calls keeps R2 and R3 too, and the floating-point registers it leaves alone.
+VOLATILE_WITHIN = (0, 1, 14, 15)
 CODE_BASE, DATA_BASE, FRAME_BASE = 11, 12, 13
 SAVE_AREA = 44
 ALWAYS = 15
@@ -133,6 +135,8 @@ class Routine:
     # Registers that hold constants: how to load each again, and a literal that can stand for it.
     constants: dict[int, tuple[str, Address, Address]] = field(default_factory=dict)
     spill_size: int = 0
+    # An internal routine saves registers here in its part of the spill area; the others, among their code.
+    save_offset: int = 0
     _numbers: count[int] = field(default_factory=lambda: count(FIRST_VIRTUAL))
 
     def new_register(self, kind: Kind = Kind.WORD) -> int:
@@ -141,6 +145,21 @@ class Routine:
 
     def new_label(self) -> str:
         return f"{self.label}_{next(self._numbers)}"
+
+    def written(self) -> set[int]:
+        return {each for stretch in self.stretches for step in stretch.all_instructions() for each in step.writes()}
+
+    @property
+    def is_internal(self) -> bool:
+        return not self.function.is_exported and not self.function.is_recursive
+
+    @property
+    def first_saved(self) -> int:
+        """It saves the registers from this one to R14."""
+        lowest = 2 if self.is_internal else 4
+        if self.function.is_recursive or self.function.landings:
+            return lowest
+        return min(each for each in (*self.written(), CODE_BASE) if each >= lowest)
 
     @property
     def spill_area(self) -> Address:

@@ -19,6 +19,7 @@ class Data:
         self.name = unit.functions[0].name
         self._names: dict[Object | Function | Landing, str] = {}
         self.longest_argument_list = 0
+        self.clobbered_by: dict[object, tuple[int, ...]] = {}
         weights: dict[Object, float] = defaultdict(float)
         for function in unit.functions:
             for block, frequency in Flow(function).frequencies().items():

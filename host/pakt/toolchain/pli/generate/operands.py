@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pakt.toolchain.pli.generate.code import LOADS, MOVES, Address, Instruction, Operand, Routine
 from pakt.toolchain.pli.generate.data import REACH, Data
 from pakt.toolchain.pli.ir.flow import Flow, Loop
-from pakt.toolchain.pli.ir.model import Block, Function, Kind, Origin, Value
+from pakt.toolchain.pli.ir.model import Block, Function, Kind, Object, Origin, Value
 from pakt.toolchain.pli.ir.ranges import ADDRESS, HALFWORD, Range, Ranges, within
 
 _HALFWORD_FORMS = {"L": "LH", "A": "AH", "S": "SH", "C": "CH"}
@@ -38,6 +38,11 @@ class Operands:
         self.before_loop: dict[Block, list[Instruction]] = defaultdict(list)
         self._hoisted: dict[tuple[Block, Value], int] = {}
         self._foldable = {load for block in function.blocks for load in self._loads_for_one_user(block)}
+        # The addresses that indexed accesses add to can serve for fixed places too.
+        self._anchors: dict[Object, list[int]] = defaultdict(list)
+        for address, users in self.users.items():
+            if address.object and any(user.op == "add" for user in users):
+                self._anchors[address.object].append(address.number)
         self._only_addresses = self._find_pure_addresses()
 
     def _loads_for_one_user(self, block: Block) -> Iterator[Value]:
@@ -93,7 +98,7 @@ class Operands:
         if preheader and (preheader, value) in self._hoisted:
             return self._hoisted[preheader, value]
         register = self.routine.new_register(value.kind)
-        op, operand = self._constant_load(value)
+        op, operand = self.constant_load(value)
         self.routine.constants[register] = op, operand, self._literal(value)
         (self.before_loop[preheader] if preheader else self.out).append(
             Instruction(op, [register, operand], self.origin)
@@ -110,7 +115,7 @@ class Operands:
         return preheader if preheader and self.frequency[preheader] < self.frequency[self.block] else None
 
     def _has_calls(self, loop: Loop) -> bool:
-        often = self.frequency[loop.header] / 50
+        often = self.frequency[loop.header] / 4
         return any(value.op == "call" for block in loop.blocks if self.frequency[block] > often for value in block.body)
 
     def _literal(self, value: Value) -> Address:
@@ -122,7 +127,7 @@ class Operands:
             else number_literal(value)
         )
 
-    def _constant_load(self, value: Value) -> tuple[str, Address]:
+    def constant_load(self, value: Value) -> tuple[str, Address]:
         if value.object and (near := self.data.near(value.object, value.number)):
             return "LA", near
         if value.op == "const" and value.kind is Kind.WORD:
@@ -136,7 +141,7 @@ class Operands:
         if value.constant == 0:
             self.emit("SR" if value.kind is Kind.WORD else "SDR", register, register)
         elif not value.block:
-            op, operand = self._constant_load(value)
+            op, operand = self.constant_load(value)
             self.emit(op, register, operand)
         else:
             self.emit(MOVES[value.kind], register, self.home(value))
@@ -166,7 +171,8 @@ class Operands:
             offset += inner.number
             if (near := self.data.near(inner.object, offset)) and self.data.near(inner.object, offset + reach):
                 return near
-            displacement = offset % REACH if offset >= 0 and offset % REACH + reach < REACH else 0
+            anchors = [each for each in self._anchors[inner.object] if 0 <= offset - each < REACH - reach]
+            displacement = offset - anchors[0] if anchors else offset % REACH * (offset > 0 and offset % REACH + reach < REACH)
             return Address("", displacement, self.register(inner.object.at(offset - displacement)))
         if indexed and self.can_index(inner):
             return self.sum_address(inner, offset)

@@ -21,7 +21,8 @@ from pakt.toolchain.pli.generate.code import (
 from pakt.toolchain.pli.generate.data import REACH, Data
 from pakt.toolchain.pli.ir.model import Origin
 
-_BRANCHES = {15: "B", 8: "BE", 7: "BNE", 4: "BL", 11: "BNL", 2: "BH", 13: "BNH", 6: "BNE", 10: "BNL", 12: "BNH"}
+# No instruction before a branch sets condition code 3, so the last bit of a mask makes no difference.
+_BRANCHES = {15: "B", 8: "BE", 7: "BNE", 3: "BH", 5: "BL", 9: "BE", 4: "BL", 11: "BNL", 2: "BH", 13: "BNH", 6: "BNE", 10: "BNL", 12: "BNH"}
 _TAKES_A_TARGET = {"BC", "BCT", "BXLE", "BXH"}
 # A branch to another page goes by way of two instructions and a literal.
 _CROSSING = 12
@@ -74,16 +75,9 @@ def _flattened(stretches: list[Stretch]) -> list[tuple[Instruction, Stretch]]:
 class _Writer:
     def __init__(self, routine: Routine, data: Data) -> None:
         self._routine = routine
-        self._function = function = routine.function
+        self._function = routine.function
         self._data = data
-        used = {
-            each
-            for stretch in routine.stretches
-            for instruction in stretch.all_instructions()
-            for each in instruction.writes()
-        }
-        saves_all = function.is_recursive or function.landings
-        self._lowest = 4 if saves_all else min(each for each in (*used, CODE_BASE) if each >= 4)
+        self._lowest = routine.first_saved
         self._saved = f"{routine.label}_SAVE"
         self._pages = self._paginate(_flattened(routine.stretches))
         self._page_of = {
@@ -133,23 +127,28 @@ class _Writer:
 
     def write(self) -> list[Line]:
         routine = self._routine
-        lines = [Line(" DS 0D"), *self._prologue()]
+        lines = [*self._prologue()]
         for page in self._pages:
             if page is not self._pages[0]:
-                lines += [Line(f"{page.label} DS 0D"), Line(f" USING {page.label},{CODE_BASE}")]
+                lines += [Line(f"{page.label} DS 0H"), Line(f" USING {page.label},{CODE_BASE}")]
             lines += self._page(page)
-            if page is self._pages[0]:
+            if page is self._pages[0] and not routine.is_internal:
                 lines.append(Line(f"{self._saved} DS {15 - self._lowest}F"))
             lines.append(Line(" LTORG"))
         landings = [stretch.label for stretch in routine.stretches if stretch.is_landing]
         lines += [Line(f"{label}_PAGE EQU {self._page_of[label].label}") for label in landings]
+        if routine.is_internal:
+            return lines
         return [*lines, Line(f"{routine.label}_CALLER EQU {self._saved}+{4 * (DATA_BASE - self._lowest)}")]
+
+    def _save_area(self, base: int) -> str:
+        return self._saved if self._routine.is_internal else f"{self._saved}-{self._routine.label}({base})"
 
     def _prologue(self) -> list[Line]:
         function, label = self._function, self._routine.label
-        texts = [f"{name} EQU *" for name in function.external_names]
+        texts = [" DS 0H"] + [f"{name} EQU *" for name in function.external_names]
         texts += [
-            f"{label} STM {self._lowest},14,{self._saved}-{label}(15)",
+            f"{label} STM {self._lowest},14,{self._save_area(15)}",
             f" LR {CODE_BASE},15",
             f" USING {label},{CODE_BASE}",
         ]
@@ -164,8 +163,8 @@ class _Writer:
         if self._function.is_recursive:
             return [" L 15,=V(IHELEAV)", " BR 15"]
         label = self._routine.label
-        rebase = [] if page is self._pages[0] else [f" L {CODE_BASE},=A({label})"]
-        return [*rebase, f" LM {self._lowest},14,{self._saved}-{label}({CODE_BASE})", " BR 14"]
+        rebase = [] if page is self._pages[0] or self._routine.is_internal else [f" L {CODE_BASE},=A({label})"]
+        return [*rebase, f" LM {self._lowest},14,{self._save_area(CODE_BASE)}", " BR 14"]
 
     def _page(self, page: _Page) -> list[Line]:
         lines: list[Line] = []

@@ -11,6 +11,7 @@ from pakt.toolchain.pli.generate.code import (
     Stretch,
 )
 from pakt.toolchain.pli.generate.data import Data
+from pakt.toolchain.pli.generate.runs import runs_of_sums
 from pakt.toolchain.pli.generate.storage import Storage, result_register
 from pakt.toolchain.pli.ir.flow import Loop, split_critical_edges
 from pakt.toolchain.pli.ir.model import (
@@ -66,8 +67,16 @@ class _Selector(Storage):
         self.out, self.origin = [], block.end.origin
         self._end(block, stretch)
         parts = [self.out]
+        runs = runs_of_sums(block, self.users, self.is_folded)
+        absorbed = {store for run in runs.values() for store in run[:-1]}
         for value in reversed(block.body):
-            if value.has_effect or (value in self.registers and value not in self._stepped and value.op != "param"):
+            if value in runs:
+                self.out, self.origin = [], value.origin
+                self.add_to_words(runs[value])
+                parts.append(self.out)
+            elif value in absorbed:
+                continue
+            elif value.has_effect or (value in self.registers and value not in self._stepped and value.op != "param"):
                 self.out, self.origin = [], value.origin
                 self._value(value)
                 parts.append(self.out)

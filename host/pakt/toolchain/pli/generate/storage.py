@@ -38,18 +38,26 @@ class Storage(Arithmetic):
 
     def store(self, store: Value) -> None:
         (target, value), size = store.args, store.number
-        if size == 2 and value.op == "narrow":
+        if (size == 2 and value.op == "narrow") or (size == 1 and value.op == "and" and value.args[1].constant == 255):
             value = value.args[0]
         is_copy = value.op == "load" and self.is_folded(value) and value.number == size and value is store.args[1]
         if value.op == "const" and size == 1:
             self.emit("MVI", self.address(target, indexed=False), str(value.number % 256))
         elif is_copy and (size == 1 or not any(map(self._needs_index, (target, value.args[0])))):
             self._storage_to_storage("MVC", target, value.args[0], size)
-        elif value.op == "const" and not self._needs_index(target) and not self.flow.depth(self.block):
+        elif value.op == "const" and not self._needs_index(target):
             literal = Address(f"=H'{value.number}'") if size == 2 else number_literal(value)
             self.emit("MVC", replace(self.address(target, indexed=False), length=size), literal)
         else:
             self.emit({1: "STC", 2: "STH"}.get(size, STORES[value.kind]), self.register(value), self.address(target))
+
+    def add_to_words(self, stores: list[Value]) -> None:
+        registers = tuple(range(len(stores)))
+        first = self.address(stores[0].args[0], indexed=False)
+        self.emit("LM", "0", str(registers[-1]), first, writes=registers)
+        for register, store in enumerate(stores):
+            self.operate("A", register, store.args[1].args[1])
+        self.emit("STM", "0", str(registers[-1]), first, reads=registers)
 
     def _needs_index(self, address: Value) -> bool:
         return self.can_index(address.args[0] if address.op == "add" and address.args[1].op == "const" else address)
@@ -136,11 +144,11 @@ class Storage(Arithmetic):
 
     def call(self, call: Value) -> None:
         name = f"=A({self.data.label(call.symbol)})" if isinstance(call.symbol, Function) else f"=V({call.symbol})"
-        self._call(Address(name), call.args)
+        self._call(Address(name), call.args, self.data.clobbered_by.get(call.symbol, VOLATILE))
         if self.users[call]:
             self.emit(MOVES[call.kind], self.home(call), result_register(call.kind))
 
-    def _call(self, routine: Address, arguments: list[Value]) -> None:
+    def _call(self, routine: Address, arguments: list[Value], clobbered: tuple[int, ...] = VOLATILE) -> None:
         words = [each for each in arguments if each.kind is Kind.WORD]
         floats = [each for each in arguments if each.kind is not Kind.WORD]
         for number, word in enumerate(words[len(ARGUMENT_REGISTERS) :]):
@@ -149,7 +157,7 @@ class Storage(Arithmetic):
         for register, argument in passed:
             self.load_into(register, argument)
         self.emit("L", 15, routine)
-        self.emit("BALR", "14", 15, reads=tuple(register for register, _ in passed), writes=VOLATILE)
+        self.emit("BALR", "14", 15, reads=tuple(register for register, _ in passed), writes=clobbered)
 
     def _further_argument(self, number: int) -> Operand:
         self.data.longest_argument_list = max(self.data.longest_argument_list, number + 1)
@@ -158,8 +166,10 @@ class Storage(Arithmetic):
 
     def receive(self, parameters: list[Value]) -> None:
         for parameter in sorted(parameters, key=lambda each: each.number):
-            registers = ARGUMENT_REGISTERS if parameter.kind is Kind.WORD else FLOAT_REGISTERS
-            if parameter.number < len(registers):
-                self.emit(MOVES[parameter.kind], self.home(parameter), registers[parameter.number])
+            floats_before = sum(kind is not Kind.WORD for kind in self.function.parameter_kinds[: parameter.number])
+            is_word = parameter.kind is Kind.WORD
+            registers, number = (ARGUMENT_REGISTERS, parameter.number - floats_before) if is_word else (FLOAT_REGISTERS, floats_before)
+            if number < len(registers):
+                self.emit(MOVES[parameter.kind], self.home(parameter), registers[number])
             else:
-                self.emit("L", self.home(parameter), self._further_argument(parameter.number - len(registers)))
+                self.emit("L", self.home(parameter), self._further_argument(number - len(registers)))

@@ -9,7 +9,7 @@ _LONGEST_FILE_NAME = 24
 
 
 def with_line_table(lines: list[Line], start: str) -> list[Line]:
-    """Appends the table _LINES. The library's member LINES describes it.
+    """Appends the table _LINES. The library's tell.asm describes it.
 
     Each source line has a place: a number that runs on from one procedure and file to the next.
     """

@@ -1,7 +1,7 @@
 """Appends operations to a function."""
 
 from pakt.toolchain.pli.ir.algebra import simplified
-from pakt.toolchain.pli.ir.model import Block, Function, Kind, Object, Value, const
+from pakt.toolchain.pli.ir.model import IN_REGION, Block, Function, Kind, Object, Value, const
 
 
 class Builder:
@@ -19,6 +19,13 @@ class Builder:
     def compute(self, op: str, *args: Value | int) -> Value:
         """Arithmetic on words that cannot overflow."""
         return self.put(Value(op, [const(each) if isinstance(each, int) else each for each in args]))
+
+    def beyond(self, address: Value, offset: Value | int) -> Value:
+        """An address within a known object is known to lie in the region."""
+        result = self.compute("add", address, offset)
+        if (address.object or address.bounds == IN_REGION) and result.block and result is not offset:
+            result.bounds = IN_REGION
+        return result
 
     def load(self, address: Value, region: int, size: int = 4, kind: Kind = Kind.WORD) -> Value:
         return self.put(Value("load", [address], kind, size, reads=region))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
-from pakt.toolchain.pli.ir.model import Block, Function, Value
+from pakt.toolchain.pli.ir.model import EQUAL, HIGH, LOW, RARELY, Block, Function, Kind, Value
 
 Node = TypeVar("Node")
-PASSES_A_LOOP = 8
+_PASSES_A_LOOP = 8
+_SELDOM = 1 / 3
 
 
 def postorder(roots: Iterable[Node], successors: Callable[[Node], Iterable[Node]]) -> list[Node]:
@@ -76,6 +78,13 @@ class Loop:
     def preheader(self) -> Block | None:
         entries = self.entries
         return entries[0] if len(entries) == 1 and entries[0].end.op == "jump" else None
+
+    @cached_property
+    def passes(self) -> int:
+        """A guess. A search that ends when two strings are equal is most often a short chain."""
+        tests = [source.end for source, _ in self.exits()]
+        is_search = any(test.op == "compare" and test.number in (EQUAL, LOW | HIGH) for test in tests)
+        return 2 if is_search else _PASSES_A_LOOP
 
     def exits(self) -> list[tuple[Block, Block]]:
         return [(block, target) for block in self.blocks for target in block.successors if target not in self.blocks]
@@ -147,18 +156,22 @@ class Flow:
         return loops
 
     def likelihoods(self, block: Block) -> list[float]:
-        """Of each successor: as marked, or else that a loop goes on and a failure does not happen."""
-        if block.end.op not in ("branch", "compare"):
+        """Of each successor. Unless marked: a loop goes on, a failure does not happen, two numbers differ."""
+        end = block.end
+        if end.op not in ("branch", "compare"):
             return [1.0] + [0.01] * (len(block.successors) - 1)
-        first = block.end.likelihood
+        first = end.likelihood
         if first == 0.5:
-            loop = self.loop_of.get(block)
-            weights = [
-                0.001 if target.end.op == "halt" else 1.0 if loop and target not in loop.blocks else PASSES_A_LOOP - 1.0
-                for target in block.successors
-            ]
-            first = weights[0] / sum(weights)
+            yes, no = (self._appeal(block, target) for target in block.successors)
+            odds = yes / no if yes != no else _odds(end)
+            first = odds / (1 + odds)
         return [first, 1 - first]
+
+    def _appeal(self, block: Block, target: Block) -> float:
+        loop = self.loop_of.get(block)
+        while not target.body and target.end.op == "jump" and self.rank[target.successors[0]] > self.rank[target]:
+            target = target.successors[0]
+        return RARELY if target.end.op == "halt" else 1 / (loop.passes - 1) if loop and target not in loop.blocks else 1
 
     def frequencies(self) -> dict[Block, float]:
         frequency = dict.fromkeys(self.order, 0.0)
@@ -169,7 +182,7 @@ class Flow:
             loop = self.loop_of.get(block)
             if loop and loop.header is block:
                 entered[loop] = frequency[block]
-                frequency[block] *= PASSES_A_LOOP
+                frequency[block] *= loop.passes
             for target, likelihood in zip(block.successors, self.likelihoods(block), strict=False):
                 if self.rank[target] > self.rank[block]:
                     share = frequency[block] * likelihood
@@ -178,3 +191,13 @@ class Flow:
                         share, outer = min(share, entered[outer]), outer.parent
                     frequency[target] += share
         return frequency
+
+
+def _odds(test: Value) -> float:
+    """That the relation holds. A number is seldom negative, and hardly ever equal to a large constant."""
+    if test.op == "compare" or test.args[0].op == "load" and test.args[0].number == 1:
+        return 1
+    other = test.args[1].constant
+    rare = _SELDOM**3 if other and other > 255 and test.kind is Kind.WORD else _SELDOM
+    odds = {EQUAL: rare, LOW | HIGH: 1 / rare} | ({LOW: _SELDOM**2, HIGH | EQUAL: _SELDOM**-2} if other == 0 else {})
+    return odds.get(test.number, 1)

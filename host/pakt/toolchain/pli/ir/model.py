@@ -34,6 +34,7 @@ from pakt.toolchain.pli.diagnostics import Position
 EQUAL, LOW, HIGH = 8, 4, 2
 ANY_RELATION = EQUAL | LOW | HIGH
 LEAST, GREATEST = -(2**31), 2**31 - 1
+IN_REGION = (2**12, 2**23)
 RARELY = 0.001
 _ADDRESS_ARGUMENTS = {"load": 1, "store": 1, "fill": 1, "copy": 2, "translate": 2, "compare": 2}
 
@@ -191,6 +192,8 @@ class Function:
     blocks: list[Block] = field(default_factory=list)
     landings: list[Landing] = field(default_factory=list)
     external_names: list[str] = field(default_factory=list)
+    # Empty while every parameter is a word.
+    parameter_kinds: list[Kind] = field(default_factory=list)
     # Whether other compilations can enter it, by name or as an on-unit.
     is_exported: bool = False
     runs_once: bool = False

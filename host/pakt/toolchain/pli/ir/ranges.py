@@ -3,13 +3,12 @@
 from collections import defaultdict
 
 from pakt.toolchain.pli.ir.flow import Flow
-from pakt.toolchain.pli.ir.model import ANY_RELATION, EQUAL, GREATEST, HIGH, LEAST, LOW, Block, Kind, Value, swapped
+from pakt.toolchain.pli.ir.model import ANY_RELATION, EQUAL, GREATEST, HIGH, IN_REGION, LEAST, LOW, Block, Kind, Value, swapped
 
 Range = tuple[int, int]
 ANY_WORD = (LEAST, GREATEST)
 HALFWORD = (-(2**15), 2**15 - 1)
 ADDRESS = (0, 2**24 - 1)
-_STORAGE = (2**12, 2**23)
 # A bound that keeps moving jumps to the next of these, so that the analysis ends.
 _LOWER_STOPS = (0, HALFWORD[0], LEAST)
 _UPPER_STOPS = (HALFWORD[1], GREATEST)
@@ -53,7 +52,7 @@ class Ranges:
         if value.op == "const":
             return value.number, value.number
         if value.op == "addr":
-            return _STORAGE[0] + value.number, _STORAGE[1] + value.number
+            return IN_REGION[0] + value.number, IN_REGION[1] + value.number
         return self._known.get(value, ANY_WORD)
 
     def at(self, value: Value, block: Block) -> Range:

@@ -6,7 +6,7 @@ from pakt.toolchain.pli.check.symbols import Procedure, Variable
 from pakt.toolchain.pli.check.tree import Expression, Passing
 from pakt.toolchain.pli.check.types import String, Type, is_bits, is_characters, register_bits, size_of
 from pakt.toolchain.pli.ir.model import Function, Unit, Value, const
-from pakt.toolchain.pli.lower.moves import UNBOUNDED
+from pakt.toolchain.pli.lower.moves import BLANK, UNBOUNDED
 from pakt.toolchain.pli.lower.places import Place, kind_of
 from pakt.toolchain.pli.lower.storage import Memory
 from pakt.toolchain.pli.lower.values import Values
@@ -115,8 +115,10 @@ class Calls(Values):
     def _argument(self, passing: Passing, argument: Expression, parameter: Variable | None, callee: str) -> Place:
         if isinstance(argument, tree.Temporary) and isinstance(argument.value, tree.Text):
             is_left_alone = not parameter.may_change if parameter else callee.startswith(LIBRARY_PREFIX)
-            if is_left_alone and argument.type in (String(None), argument.value.type) and not is_bits(argument.type):
-                passing, argument = Passing.TEXT, argument.value
+            type = string_type(argument)
+            if is_left_alone and not type.bits and not type.varying:
+                data = argument.value.value if type.length is None else argument.value.value[: type.length].ljust(type.length, BLANK)
+                passing, argument = Passing.TEXT, tree.Text(type, data)
         if passing is Passing.TEXT:
             text = self.text(argument)
             return Place(text.address, text.region, text.length)

@@ -61,7 +61,7 @@ class Moves(Places):
                 length = self.compute("min", piece.length, self.compute("sub", target.room, taken))
                 piece = piece._replace(length=length, most=min(piece.most, UNBOUNDED if room is None else room))
             if taken.constant != 0 or piece.address is not target.address:
-                self.copy(self.compute("add", target.address, taken), target.region, piece)
+                self.copy(self.beyond(target.address, taken), target.region, piece)
             taken = self.compute("add", taken, piece.length)
         return taken
 
@@ -114,7 +114,7 @@ class Moves(Places):
             return
         taken = self.join(target, pieces)
         rest = self.compute("sub", target.room, taken)
-        self.pad(self.compute("add", target.address, taken), target.region, rest, room or UNBOUNDED, filler)
+        self.pad(self.beyond(target.address, taken), target.region, rest, room or UNBOUNDED, filler)
 
     def compare_bytes(self, left: Bytes, mask: int, right: Bytes, yes: Block, no: Block) -> None:
         """The shorter string counts as padded with blanks."""

@@ -71,7 +71,7 @@ class Places(Builder, ABC):
             base = self.value(reference.pointer or tree.refer(holder.base or holder))
         else:
             base = self.memory.object(holder, self.function).at()
-        address = self.compute("add", self.compute("add", offset, base), variable.offset)
+        address = self.beyond(self.beyond(base, offset), variable.offset)
         length = variable.type.length if isinstance(variable.type, String) else 0
         return Place(address, self.memory.region(variable), self.extent(variable.hidden_length or length or 0))
 

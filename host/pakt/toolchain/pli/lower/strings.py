@@ -13,6 +13,12 @@ from pakt.toolchain.pli.lower.places import Place
 _ONE_MARK = bytes(255) + b"\1" + bytes(255)
 
 
+def _moves_as_it_lies(value: Expression) -> bool:
+    """Two whole variables overlap in part only if a pointer was made to, and then IBM's code is one MVC too."""
+    reference = value.base if isinstance(value, tree.Overlay) else value
+    return isinstance(reference, tree.Reference) and not reference.variable.holder.has_defined
+
+
 class Strings(Moves):
     @abstractmethod
     def bits_as_text(self, expression: Expression) -> Bytes | None:
@@ -31,7 +37,7 @@ class Strings(Moves):
                 whole = self.text(expression.string)
                 offset, length = self.substring_range(expression, whole.length)
                 most = whole.most if length.constant is None else max(length.number, 0)
-                return whole._replace(address=self.compute("add", whole.address, offset), length=length, most=most)
+                return whole._replace(address=self.beyond(whole.address, offset), length=length, most=most)
             case Operation(operator="characters" | "same"):
                 return self.text(expression.operands[0])
             case Operation(operator="concatenate"):
@@ -78,7 +84,9 @@ class Strings(Moves):
             self.assign_text(target, False, value.operands[0], starts_variable)
             self.translate(Bytes(target.address, target.room, target.region, target.room.number), table)
             return
-        pieces = self.apart(inner, self.pieces(value), starts_variable)
+        pieces = self.pieces(value)
+        if not (starts_variable and _moves_as_it_lies(value)):
+            pieces = self.apart(inner, pieces, starts_variable)
         if varying:
             self.store(target.address, target.region, self.join(inner, pieces), 2)
         elif not (len(pieces) == 1 and pieces[0][:2] == (target.address, target.room)):
@@ -141,6 +149,6 @@ class Strings(Moves):
         )
 
     def _scan(self, string: Bytes, table: Value) -> Value:
-        before = self.compute("sub", string.address, 1)
+        before = self.beyond(string.address, -1)
         found = self.put(Value("scan", [before, table, string.length], number=string.most, reads=string.region))
         return self.compute("sub", found, before)

@@ -7,14 +7,17 @@ from pakt.toolchain.pli.ir.model import Function, Object, Unit
 from pakt.toolchain.pli.optimise.arguments import simplify_arguments
 from pakt.toolchain.pli.optimise.frames import place_in_frames
 from pakt.toolchain.pli.optimise.induction import reduce_strength
-from pakt.toolchain.pli.optimise.inline import drop_unused_landings, inline_calls
+from pakt.toolchain.pli.optimise.inline import Inliner, drop_unused_landings
 from pakt.toolchain.pli.optimise.linear import regroup
-from pakt.toolchain.pli.optimise.loops import hoist_invariants, promote_in_loops
+from pakt.toolchain.pli.optimise.loops import hoist_invariants
 from pakt.toolchain.pli.optimise.numbering import number_values
 from pakt.toolchain.pli.optimise.promote import promote_private
 from pakt.toolchain.pli.optimise.refine import refine
 from pakt.toolchain.pli.optimise.threading import thread_jumps
 from pakt.toolchain.pli.optimise.tidy import tidy
+from pakt.toolchain.pli.optimise.unroll import unroll
+from pakt.toolchain.pli.optimise.masks import merge_masks
+from pakt.toolchain.pli.optimise.hold import hold_in_loops
 
 
 def prepare(unit: Unit, optimise: bool) -> None:
@@ -22,6 +25,7 @@ def prepare(unit: Unit, optimise: bool) -> None:
         tidy(function)
     _drop_uncalled(unit)
     if optimise:
+        _promote(unit)
         _inline(unit)
         _promote(unit)
         _simplify_arguments(unit)
@@ -29,11 +33,15 @@ def prepare(unit: Unit, optimise: bool) -> None:
     place_in_frames(unit.functions)
     for function in unit.functions if optimise else []:
         number_values(function)
-        promote_in_loops(function, unit)
+        hold_in_loops(function, unit)
+        # Before the checks go, I+1 in a subscript cannot be taken for the step of a loop.
+        regroup(function)
         refine(function)
         thread_jumps(function, unit)
         refine(function)
+        unroll(function)
         regroup(function)
+        merge_masks(function)
         hoist_invariants(function)
         number_values(function)
         reduce_strength(function)
@@ -51,14 +59,13 @@ def _drop_uncalled(unit: Unit) -> None:
 
 
 def _inline(unit: Unit) -> None:
-    calls = [call for function in unit.functions for call in function.calls()]
-    call_sites = Counter(call.symbol for call in calls if isinstance(call.symbol, Function))
+    inliner = Inliner(unit)
     used = {function: set(function.objects()) for function in unit.functions}
     for function in callgraph.bottom_up(unit):
-        inline_calls(function, call_sites)
+        inliner.inline_calls(function)
         _promote_one(
             function,
-            [used[other] for other in used if other is not function and (call_sites[other] or other.is_exported)],
+            [used[other] for other in used if other is not function and (inliner.call_sites[other] or other.is_exported)],
         )
         used[function] = set(function.objects())
     _drop_uncalled(unit)
@@ -79,7 +86,9 @@ def _promote_one(function: Function, used_elsewhere: list[set[Object]]) -> None:
 
 
 def _simplify_arguments(unit: Unit) -> None:
-    for function in reversed(callgraph.bottom_up(unit)):
+    """Constants pass down from callers, and an argument that is only handed on goes by value once its callee's does."""
+    order = callgraph.bottom_up(unit)
+    for function in (*order, *reversed(order)):
         calls = [call for caller in unit.functions for call in caller.calls() if call.symbol is function]
         if calls and not function.is_exported:
             simplify_arguments(function, calls)

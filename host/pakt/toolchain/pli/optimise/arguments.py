@@ -1,7 +1,5 @@
 """Cheaper calls of internal procedures: constant and unused arguments go, and unchanged ones go by value."""
 
-from collections import Counter
-
 from pakt.toolchain.pli.ir.model import Function, Kind, Value
 from pakt.toolchain.pli.optimise.numbering import number_values
 
@@ -14,22 +12,22 @@ def simplify_arguments(function: Function, calls: list[Value]) -> None:
     parameters = [value for value in function.start.body if value.op == "param"]
     users = function.users()
     passed: list[list[Value]] = [[] for _ in calls]
-    counts: Counter[bool] = Counter()
+    kinds: list[Kind] = []
+    function.parameter_kinds = kinds
     for parameter in parameters:
         arguments = [call.args[parameter.number] for call in calls]
         if _is_one_constant(arguments):
             parameter.replacement = arguments[0]
             continue
-        loads = users[parameter]
-        if _are_unchanging_loads(loads, function) and counts[True] < _FLOAT_REGISTERS:
+        loads, floats = users[parameter], sum(each.kind is not Kind.WORD for each in parameters)
+        if _are_unchanging_loads(loads, function) and (loads[0].kind is Kind.WORD or floats < _FLOAT_REGISTERS):
             arguments = [_load_before(call, address, loads[0]) for call, address in zip(calls, arguments, strict=True)]
             parameter.kind = loads[0].kind
             parameter.bounds = {1: (0, 255), 2: (-(2**15), 2**15 - 1)}.get(loads[0].number, parameter.bounds)
             for load in loads:
                 load.replacement = parameter
-        is_float = parameter.kind is not Kind.WORD
-        parameter.number = counts[is_float]
-        counts[is_float] += 1
+        parameter.number = len(kinds)
+        kinds.append(parameter.kind)
         for words, argument in zip(passed, arguments, strict=True):
             words.append(argument)
     for call, words in zip(calls, passed, strict=True):

@@ -1,45 +1,73 @@
 """Puts the bodies of small procedures, and of those called from one place, where they are called."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
+from pakt.toolchain.pli.ir import callgraph
 from pakt.toolchain.pli.ir.flow import Flow
-from pakt.toolchain.pli.ir.model import Block, Function, Value, const
+from pakt.toolchain.pli.ir.model import Block, Function, Unit, Value, const
 from pakt.toolchain.pli.optimise.tidy import tidy
 
-# In operations. A call and its arguments take about as much room as the first.
+# Sizes are in operations. A call and its arguments take about as much room as the first.
 _ALWAYS = 6
-_IN_A_LOOP = 30
+_IN_A_LOOP = 12
+_AT_ITS_BUSIEST = 50
 _LARGEST_CALLER = 2000
+# Estimated runs of a call that count as a loop; and the share of a callee's calls that makes a place its busiest.
+_OFTEN = 4
+_BUSIEST = 0.25
+# Loops that run in fewer passes than this of the loop around them, and nested ones, would only crowd its registers.
+_SELDOM = 0.2
 
 
 def _size(function: Function) -> int:
     return sum(len(block.body) + (block.end.op != "jump") for block in function.blocks)
 
 
-def inline_calls(function: Function, call_sites: Counter[Function]) -> None:
-    flow, size = Flow(function), _size(function)
-    frequency = flow.frequencies()
-    for call, is_hot in [
-        (call, frequency[block] > 2) for block in flow.order for call in block.body if call.op == "call"
-    ]:
-        callee = call.symbol
-        if not isinstance(callee, Function) or callee.is_recursive or callee.is_exported or callee.landings:
-            continue
-        is_only_call, added = call_sites[callee] == 1, _size(callee)
-        limit = _LARGEST_CALLER - size if is_only_call else _IN_A_LOOP if is_hot else 0
-        if added > max(limit, _ALWAYS):
-            continue
+class Inliner:
+    def __init__(self, unit: Unit) -> None:
+        self.call_sites: Counter[Function] = Counter()
+        self._runs: dict[Function, float] = defaultdict(float)
+        for function in reversed(callgraph.bottom_up(unit)):
+            self._runs[function] += function.is_exported
+            for block, frequency in Flow(function).frequencies().items():
+                for call in block.body:
+                    if call.op == "call" and isinstance(call.symbol, Function):
+                        self.call_sites[call.symbol] += 1
+                        self._runs[call.symbol] += frequency * self._runs[function] * (call.symbol is not function)
+
+    def inline_calls(self, function: Function) -> None:
+        flow, size = Flow(function), _size(function)
+        frequency = flow.frequencies()
+        is_small_and_shared = size <= _IN_A_LOOP and self.call_sites[function] > 1
+        for block, call in [(block, call) for block in flow.order for call in block.body if call.op == "call"]:
+            callee = call.symbol
+            if not isinstance(callee, Function) or callee.is_recursive or callee.is_exported or callee.landings:
+                continue
+            loop, is_only_call = flow.loop_of.get(block), self.call_sites[callee] == 1
+            runs, share = frequency[block] * self._runs[function], frequency[block] / (frequency[loop.header] if loop else 1)
+            if is_only_call:
+                is_aside = share < _SELDOM or runs < _OFTEN or (is_small_and_shared and share < 1)
+                depth = max((each.depth for each in Flow(callee).loops), default=0)
+                limit = _IN_A_LOOP if depth > 1 or (depth and is_aside) else _LARGEST_CALLER - size
+            elif runs >= max(_OFTEN, _BUSIEST * self._runs[callee]):
+                limit = _AT_ITS_BUSIEST
+            else:
+                limit = _IN_A_LOOP if runs >= _OFTEN and share >= _SELDOM and not callee.calls() else 0
+            if _size(callee) <= max(limit, _ALWAYS):
+                size += _size(callee)
+                self._inline(function, call, callee, is_only_call)
+        _localise_leaves(function)
+        tidy(function)
+
+    def _inline(self, function: Function, call: Value, callee: Function, is_only_call: bool) -> None:
         if is_only_call:
             for each in callee.objects():
                 each.owner = function if each.owner is callee else each.owner
         else:
-            call_sites.update(inner.symbol for inner in callee.calls() if isinstance(inner.symbol, Function))
-        call_sites[callee] -= 1
-        size += added
+            self.call_sites.update(inner.symbol for inner in callee.calls() if isinstance(inner.symbol, Function))
+        self.call_sites[callee] -= 1
         _splice(function, call, callee)
-    _localise_leaves(function)
-    tidy(function)
 
 
 def _splice(function: Function, call: Value, callee: Function) -> None:

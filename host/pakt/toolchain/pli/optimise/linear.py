@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from pakt.toolchain.pli.ir.algebra import simplified
 from pakt.toolchain.pli.ir.flow import Flow
-from pakt.toolchain.pli.ir.model import Function, Kind, Value, const, wrapped
-from pakt.toolchain.pli.ir.ranges import ADDRESS
+from pakt.toolchain.pli.ir.model import LEAST, Function, Kind, Value, const, wrapped
+from pakt.toolchain.pli.ir.ranges import ANY_WORD
 from pakt.toolchain.pli.optimise.numbering import number_values
 
 DISPLACEMENTS = 4096
@@ -76,7 +76,7 @@ def regroup(function: Function) -> None:
     addresses = {
         value
         for value, total in wanted.items()
-        if total.symbol or all(value in user.addresses for user in users[value])
+        if not value.checked and (total.symbol or all(value in user.addresses for user in users[value]))
     }
     anchors = _anchors([total for value, total in wanted.items() if value in addresses])
     for value, total in wanted.items():
@@ -90,7 +90,7 @@ def regroup(function: Function) -> None:
 def _vanishes(value: Value, total: Sum, users: list[Value]) -> bool:
     """Whether opening it up in all its users leaves nothing to compute twice."""
     is_absorbed = not value.checked and all(_factors(user) and not user.checked for user in users)
-    return is_absorbed and (len(users) == 1 or total.variables <= 1)
+    return is_absorbed and (total.variables <= 1 or (len(users) == 1 and users[0].op != "mul"))
 
 
 def _family(total: Sum) -> object:
@@ -160,11 +160,11 @@ class _Rebuilder:
         result = None
         for term, multiple in parts:
             result = self._add(result, term, multiple)
-        result = self._put("add", result or const(0), const(total.constant - shared))
+        low, high = self._original.bounds
+        displacement = total.constant - shared
+        if result and result in self._made and self._original.bounds != ANY_WORD and low - displacement >= LEAST:
+            result.bounds = low - displacement, high - displacement
+        result = self._put("add", result or const(0), const(displacement))
         if result in self._made:
             result.checked, result.bounds = self._original.checked, self._original.bounds
-        if total.symbol:
-            # These lie within a displacement of a variable.
-            for value in self._made[-2 if total.constant != shared else -1 :]:
-                value.bounds = ADDRESS
         return result

@@ -1,4 +1,4 @@
-"""Takes out of loops what does not change in them, and keeps shared variables in registers while they run."""
+"""Takes out of loops what does not change in them."""
 
 from pakt.toolchain.pli.ir.flow import Flow, Loop, split_edge
 from pakt.toolchain.pli.ir.model import Block, Function, Kind, Object, Unit, Value
@@ -57,46 +57,3 @@ def _may_fail(value: Value) -> bool:
     is_float_arithmetic = value.kind is not Kind.WORD and value.op in ("add", "sub", "mul", "div")
     by_variable = value.op in ("div", "mod") and (value.number or (value.args[1].constant or 0) <= 0)
     return bool(value.checked or is_float_arithmetic or by_variable or value.op in ("scan", "fix", "mulshift"))
-
-
-def promote_in_loops(function: Function, unit: Unit) -> None:
-    flow = with_preheaders(function)
-    stand_ins: dict[Object, Kind] = {}
-    work = [(loop, loop.preheader, loop.exits()) for loop in flow.loops if not loop.children]
-    landed: dict[tuple[Block, Block], Block] = {}
-    for loop, preheader, exits in work:
-        assert preheader
-        for home, kind in _worth_holding(loop).items():
-            stand_in = unit.new_scalar(function, home.size)
-            stand_ins[stand_in] = kind
-            for value in loop.values():
-                if value.args and value.args[0].object is home:
-                    value.args[0] = stand_in.at()
-                    value.reads, value.writes = (stand_in.region, 0) if value.op == "load" else (0, stand_in.region)
-            _transfer(home, stand_in, kind, preheader)
-            for edge in exits:
-                landed[edge] = landed.get(edge) or split_edge(function, *edge)
-                _transfer(stand_in, home, kind, landed[edge])
-    promote(function, stand_ins)
-
-
-def _worth_holding(loop: Loop) -> dict[Object, Kind]:
-    """The scalars that a loop assigns to, and that nothing else in it can see."""
-    values = loop.values()
-    found = scalars(values)
-    stored = {value.args[0].object for value in values if value.op == "store"}
-    return {
-        home: kind
-        for home, kind in found.items()
-        if home in stored
-        and not any(
-            (value.reads | value.writes) & home.region
-            for value in values
-            if not value.args or value.args[0].object is not home
-        )
-    }
-
-
-def _transfer(source: Object, target: Object, kind: Kind, block: Block) -> None:
-    value = block.insert(Value("load", [source.at()], kind, source.size, reads=source.region), block.end)
-    block.insert(Value("store", [target.at(), value], kind, target.size, writes=target.region), block.end)

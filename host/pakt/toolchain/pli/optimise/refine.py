@@ -1,7 +1,7 @@
 """Uses the ranges of values to drop checks, corrections and tests that cannot matter."""
 
 from pakt.toolchain.pli.ir.flow import Flow, split_critical_edges
-from pakt.toolchain.pli.ir.model import EQUAL, HIGH, LOW, Block, Function, Kind, Value, const
+from pakt.toolchain.pli.ir.model import ANY_RELATION, EQUAL, HIGH, LOW, Block, Function, Kind, Value, const
 from pakt.toolchain.pli.ir.ranges import ANY_WORD, HALFWORD, Ranges, possible_relations, within
 from pakt.toolchain.pli.optimise.numbering import number_values
 from pakt.toolchain.pli.optimise.tidy import always_take, tidy
@@ -38,6 +38,9 @@ def _outcome(block: Block, ranges: Ranges) -> int | None:
     possible = possible_relations(ranges.at(left, block), ranges.at(right, block))
     if not possible & ~end.number or not possible & end.number:
         return 0 if possible & end.number else 1
+    if right.constant == 1 and end.number in (EQUAL, LOW | HIGH) and ranges.at(left, block) == (0, 1):
+        end.args[1], end.number = const(0), ANY_RELATION ^ end.number
+        right = end.args[1]
     is_flag_test = left.op == "shr" and right.constant == 0 and end.number in (EQUAL, LOW | HIGH)
     if is_flag_test and 0 < (left.args[1].constant or 0) < 31 and ranges.at(left.args[0], block)[0] >= 0:
         end.args = [left.args[0], const(2 ** left.args[1].number)]

@@ -34,7 +34,7 @@ def test_the_counts_are_those_of_a_trace(tmp_path):
             counted[each.code] += each.times
     traced = Counter(each.code for each in trace(tmp_path))
     assert traced.total() > 50000
-    assert ((counted - traced) + (traced - counted)).total() < traced.total() / 100
+    assert counted == traced
 
 
 def test_run_reports_by_step_procedure_and_line(pakt_command, tmp_path):

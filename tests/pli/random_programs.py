@@ -25,7 +25,8 @@ DCL H3 FIXED BIN(15) STATIC, FA(-3:8) FIXED BIN(31), HA(12) FIXED BIN(15) STATIC
 DCL 1 T(600), 2 TC CHAR(3), 2 TF FIXED BIN(31), 2 TH FIXED BIN(15), SAME FIXED BIN(31) DEF F6;
 DCL C1 CHAR(1), C4 CHAR(4), C9 CHAR(9) STATIC, C300 CHAR(300), V6 CHAR(6) VAR, V20 CHAR(20) VAR;
 DCL P POINTER, PF FIXED BIN(31) BASED(P), B1 BIT(1), B8 BIT(8) ALIGNED;"""
-START = "F1,F2,F3,F4,F5,F6,H1,H2,H3=7; FA=3; HA=-2; FM=5; TC='AB'; TF=1; TH=2; C1,C4,C9,C300,V6,V20='CAB'; P=ADDR(FA(0)); B1='1'B; B8='101'B;"
+START = """F1,F2,F3,F4,F5,F6,H1,H2,H3=7; FA=3; HA=-2; FM=5; TC='AB'; TF=1; TH=2;
+C1,C4,C9,C300,V6,V20='CAB'; P=ADDR(FA(0)); B1='1'B; B8='101'B;"""
 
 
 class Piece(NamedTuple):
@@ -101,7 +102,12 @@ class Generator:
 
     def place(self, kinds="FH"):
         """Its function gives the cell."""
-        name = self.pick([*["F1", "F2", "F3", "F4", "F5", "F6", "H1", "H2", "H3", "FA", "HA", "FM", "TF", "TH", "SAME", "PF"], *self.parameters * 3])
+        name = self.pick(
+            [
+                *["F1", "F2", "F3", "F4", "F5", "F6", "H1", "H2", "H3", "FA", "HA", "FM", "TF", "TH", "SAME", "PF"],
+                *self.parameters * 3,
+            ]
+        )
         is_half = name[0] == "H" or name == "TH"
         bound = HALF if is_half else LIMIT
         if "FH"[is_half] not in kinds:
@@ -160,10 +166,14 @@ class Generator:
 
     def measure(self, depth):
         s, t = self.string(depth), self.string(0)
+
+        def verify(v):
+            return next((place for place, each in enumerate(s.run(v), 1) if each not in t.run(v)), 0)
+
         return self.pick([
             Piece(f"LENGTH({s.text})", lambda v: len(s.run(v)), s.bound),
             Piece(f"INDEX({s.text},{t.text})", lambda v: s.run(v).find(t.run(v)) + 1 if t.run(v) else 0, s.bound),
-            Piece(f"VERIFY({s.text},{t.text})", lambda v: next((n for n, c in enumerate(s.run(v), 1) if c not in t.run(v)), 0), s.bound),
+            Piece(f"VERIFY({s.text},{t.text})", verify, s.bound),
         ])  # fmt: skip
 
     def part(self):
@@ -243,11 +253,15 @@ class Generator:
         if kind == 8:
             name = self.pick(["F2", "F6"])
             index, test, bits = self.index(-3, 8), self.condition(2), self.place("F")
+
+            def mix_bits(v):
+                v["B8"].set(255 - v["B8"].value | (bits.run(v).value >> 1 & 31) << 3)
+
             return self.pick([
                 Piece(f"P=ADDR({name});", lambda v: v["P"].set(v[name])),
                 Piece(f"P=ADDR(FA({index.text}));", lambda v: v["P"].set(v["FA"][index.run(v)])),
                 Piece(f"B1={test.text};", lambda v: v["B1"].set(int(test.run(v)))),
-                Piece(f"B8=¬B8|SUBSTR(UNSPEC({bits.text}),27,5);", lambda v: v["B8"].set(255 - v["B8"].value | (bits.run(v).value >> 1 & 31) << 3)),
+                Piece(f"B8=¬B8|SUBSTR(UNSPEC({bits.text}),27,5);", mix_bits),
             ])  # fmt: skip
         if kind == 9:
             to, source = self.index(1, 12), self.index(1, 12)
@@ -388,9 +402,11 @@ class Generator:
             return is_function and (1 if test.run(v) else result.run(v))
 
         returns = " RETURNS(FIXED BIN(31))" * is_function
-        again = f"DCL OWN FIXED BIN(31); IF ¬IN{name} THEN DO; IN{name}='1'B; OWN=FP0; CALL {name}({','.join(['OWN', *parameters[1:]])}); IN{name}='0'B; F1=OWN; END;"
+        again = f"""DCL OWN FIXED BIN(31); IF ¬IN{name} THEN DO; IN{name}='1'B; OWN=FP0;
+        CALL {name}({",".join(["OWN", *parameters[1:]])}); IN{name}='0'B; F1=OWN; END;"""
         ending = f"IF {test.text} THEN RETURN(1); RETURN({result.text});" * is_function
-        source = f"{name}: PROC({','.join(parameters)}){' RECURSIVE' * is_recursive}{returns}; {' '.join(self.own)} {before.text} {again * is_recursive} {after.text} {ending} END;"
+        source = f"""{name}: PROC({",".join(parameters)}){" RECURSIVE" * is_recursive}{returns};
+        {" ".join(self.own)} {before.text} {again * is_recursive} {after.text} {ending} END;"""
         self.procedures.append((name, kinds, invoke))
         self.parameters, self.own, self.labels = [], [], []
         return source, f"DCL {name} ENTRY({','.join(types)}){returns}, IN{name} BIT(1);", f"IN{name}='0'B;"

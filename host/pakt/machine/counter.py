@@ -30,14 +30,15 @@ class InstructionCounter:
         self._instructions: list[tuple[int, bytes, Source]] = []
         # For each SVC number, from the address of an SVC to where to go on, and the instruction that is there.
         self._arrivals: list[dict[int, tuple[int, int]]] = [{}]
-        supervisor = self._trapped(build_supervisor(storage, _MOVED_OLD_PSW))
+        supervisor = self._trapped(build_supervisor(storage, _MOVED_OLD_PSW), system.supervisor)
         self._handler = int.from_bytes(supervisor.image[_SVC_NEW_ADDRESS:][:4])
         image = supervisor.image[:_SVC_NEW_ADDRESS] + _HOOK.to_bytes(4) + supervisor.image[_SVC_NEW_ADDRESS + 4 :]
         self._job_control = len(self._arrivals)
         self.system = System(replace(supervisor, image=image), self._trapped(system.job_control), {})
         self.programs = {name: self._trapped(program) for name, program in programs.items()}
 
-    def _trapped(self, program: LoadModule) -> LoadModule:
+    def _trapped(self, program: LoadModule, plain: LoadModule | None = None) -> LoadModule:
+        """`plain` is the program that the counts are reported for, if an operand or two differ."""
         image, number = bytearray(program.image), len(self._arrivals)
         self._arrivals.append(arrivals := {})
         for address, source in sorted(program.instructions.items()):
@@ -45,7 +46,7 @@ class InstructionCounter:
             code = bytes(image[at : at + (2, 4, 4, 6)[image[at] >> 6]])
             image[at : at + 2] = (_SVC, _FIRST_NUMBER + number)
             arrivals[address] = _COPIES + len(self._copies), len(self._instructions)
-            self._instructions.append((number, code, source))
+            self._instructions.append((number, (plain or program).image[at : at + len(code)], source))
             stops = code[0] == _LPSW and program.image[int.from_bytes(code[2:]) :].startswith(_DISABLED_WAIT)
             self._copies += bytes((_SVC, _LAST_CALL)) if stops else _copy_of(code, address)
             if _branches(code) and address + len(code) in program.instructions:

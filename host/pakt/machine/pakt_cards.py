@@ -51,7 +51,7 @@ def lexicon_cards(lexicon: Lexicon) -> bytes:
     listed = np.zeros(size + size % 2, _LISTED)
     listed["word"][:size] = lexicon.words
     listed["word"] = _padded(listed["word"])
-    listed["birth"] = np.arange(len(listed)) + 1
+    listed["birth"][:size] = np.arange(size) + 1
     listed["counts"][:size, : len(lexicon.topics)] = lexicon.counts.T
     return _topic_cards(lexicon) + cards_of("W", len(listed) // 2, listed=listed.reshape(-1, 2)).tobytes()
 
@@ -109,7 +109,7 @@ class Punched:
 
     def lexicon(self, topics: tuple[str, ...], earlier: tuple[Eviction, ...]) -> Lexicon:
         listed = self.pile("W")["listed"].reshape(-1)
-        listed = listed[listed["word"] != BLANK * WORD_LENGTH]
+        listed = listed[listed["birth"] > 0]
         listed = listed[np.argsort(listed["birth"])]
         texts, words = (self.pile("N")[name].astype(np.int64) for name in ("texts", "words"))
         counts = listed["counts"].T[: len(topics)].astype(np.int32)

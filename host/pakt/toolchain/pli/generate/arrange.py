@@ -66,9 +66,7 @@ def _drop_needless_test(stretch: Stretch, predecessors: list[Stretch]) -> None:
         only_asks_for_zero = test.op == "test" and stretch.branch.operands[0] in (str(EQUAL), str(LOW | HIGH))
         if before[-1].operands[:1] != test.operands[:1]:
             return
-        if before[-1].op in _TESTS.get(test.op, ()):
-            stretch.instructions.pop()
-        elif before[-1].op in _LOGICAL and only_asks_for_zero:
+        if before[-1].op in _TESTS.get(test.op, ()) or before[-1].op in _LOGICAL and only_asks_for_zero:
             stretch.instructions.pop()
     elif len(predecessors) == 1 and predecessors[0] is not stretch and _is_repeated(test, predecessors[0]):
         stretch.instructions.pop()

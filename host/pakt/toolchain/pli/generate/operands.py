@@ -172,7 +172,9 @@ class Operands:
             if (near := self.data.near(inner.object, offset)) and self.data.near(inner.object, offset + reach):
                 return near
             anchors = [each for each in self._anchors[inner.object] if 0 <= offset - each < REACH - reach]
-            displacement = offset - anchors[0] if anchors else offset % REACH * (offset > 0 and offset % REACH + reach < REACH)
+            displacement = (
+                offset - anchors[0] if anchors else offset % REACH * (offset > 0 and offset % REACH + reach < REACH)
+            )
             return Address("", displacement, self.register(inner.object.at(offset - displacement)))
         if indexed and self.can_index(inner):
             return self.sum_address(inner, offset)

@@ -22,7 +22,21 @@ from pakt.toolchain.pli.generate.data import REACH, Data
 from pakt.toolchain.pli.ir.model import Origin
 
 # No instruction before a branch sets condition code 3, so the last bit of a mask makes no difference.
-_BRANCHES = {15: "B", 8: "BE", 7: "BNE", 3: "BH", 5: "BL", 9: "BE", 4: "BL", 11: "BNL", 2: "BH", 13: "BNH", 6: "BNE", 10: "BNL", 12: "BNH"}
+_BRANCHES = {
+    15: "B",
+    8: "BE",
+    7: "BNE",
+    3: "BH",
+    5: "BL",
+    9: "BE",
+    4: "BL",
+    11: "BNL",
+    2: "BH",
+    13: "BNH",
+    6: "BNE",
+    10: "BNL",
+    12: "BNH",
+}
 _TAKES_A_TARGET = {"BC", "BCT", "BXLE", "BXH"}
 # A branch to another page goes by way of two instructions and a literal.
 _CROSSING = 12

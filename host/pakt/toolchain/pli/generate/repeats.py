@@ -8,7 +8,9 @@ Facts = frozenset[tuple[Operand, str, Operand]]
 
 def drop_repeated_loads(routine: Routine) -> None:
     entry = routine.stretches[0]
-    on_entry: dict[Stretch, Facts] = {each: frozenset() for each in routine.stretches if each is entry or each.is_landing}
+    on_entry: dict[Stretch, Facts] = {
+        each: frozenset() for each in routine.stretches if each is entry or each.is_landing
+    }
     pending = list(on_entry)
     while pending:
         stretch = pending.pop()

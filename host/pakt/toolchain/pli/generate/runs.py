@@ -9,7 +9,9 @@ from pakt.toolchain.pli.ir.model import Block, Kind, Value
 LENGTH = 4
 
 
-def runs_of_sums(block: Block, users: dict[Value, list[Value]], is_folded: Callable[[Value], bool]) -> dict[Value, list[Value]]:
+def runs_of_sums(
+    block: Block, users: dict[Value, list[Value]], is_folded: Callable[[Value], bool]
+) -> dict[Value, list[Value]]:
     """The stores of each run, by the last of them."""
     runs: dict[Value, list[Value]] = {}
     steps = [value for value in block.body if value.reads or value.has_effect or value.checked]
@@ -17,7 +19,9 @@ def runs_of_sums(block: Block, users: dict[Value, list[Value]], is_folded: Calla
     while at + 4 * LENGTH <= len(steps):
         groups = [steps[start : start + 4] for start in range(at, at + 4 * LENGTH, 4)]
         stores = [group[-1] for group in groups]
-        if all(_adds_to_itself(group, users) and all(map(is_folded, group[:2])) for group in groups) and _are_neighbours(stores):
+        if all(
+            _adds_to_itself(group, users) and all(map(is_folded, group[:2])) for group in groups
+        ) and _are_neighbours(stores):
             runs[stores[-1]] = stores
             at += 4 * LENGTH
         else:

@@ -168,7 +168,9 @@ class Storage(Arithmetic):
         for parameter in sorted(parameters, key=lambda each: each.number):
             floats_before = sum(kind is not Kind.WORD for kind in self.function.parameter_kinds[: parameter.number])
             is_word = parameter.kind is Kind.WORD
-            registers, number = (ARGUMENT_REGISTERS, parameter.number - floats_before) if is_word else (FLOAT_REGISTERS, floats_before)
+            registers, number = (
+                (ARGUMENT_REGISTERS, parameter.number - floats_before) if is_word else (FLOAT_REGISTERS, floats_before)
+            )
             if number < len(registers):
                 self.emit(MOVES[parameter.kind], self.home(parameter), registers[number])
             else:

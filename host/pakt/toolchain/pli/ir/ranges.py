@@ -3,7 +3,19 @@
 from collections import defaultdict
 
 from pakt.toolchain.pli.ir.flow import Flow
-from pakt.toolchain.pli.ir.model import ANY_RELATION, EQUAL, GREATEST, HIGH, IN_REGION, LEAST, LOW, Block, Kind, Value, swapped
+from pakt.toolchain.pli.ir.model import (
+    ANY_RELATION,
+    EQUAL,
+    GREATEST,
+    HIGH,
+    IN_REGION,
+    LEAST,
+    LOW,
+    Block,
+    Kind,
+    Value,
+    swapped,
+)
 
 Range = tuple[int, int]
 ANY_WORD = (LEAST, GREATEST)

@@ -117,7 +117,11 @@ class Calls(Values):
             is_left_alone = not parameter.may_change if parameter else callee.startswith(LIBRARY_PREFIX)
             type = string_type(argument)
             if is_left_alone and not type.bits and not type.varying:
-                data = argument.value.value if type.length is None else argument.value.value[: type.length].ljust(type.length, BLANK)
+                data = (
+                    argument.value.value
+                    if type.length is None
+                    else argument.value.value[: type.length].ljust(type.length, BLANK)
+                )
                 passing, argument = Passing.TEXT, tree.Text(type, data)
         if passing is Passing.TEXT:
             text = self.text(argument)

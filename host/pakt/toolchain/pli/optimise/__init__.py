@@ -1,23 +1,21 @@
 """The passes over the intermediate form, in the order in which they run."""
 
-from collections import Counter
-
 from pakt.toolchain.pli.ir import callgraph
 from pakt.toolchain.pli.ir.model import Function, Object, Unit
 from pakt.toolchain.pli.optimise.arguments import simplify_arguments
 from pakt.toolchain.pli.optimise.frames import place_in_frames
+from pakt.toolchain.pli.optimise.hold import hold_in_loops
 from pakt.toolchain.pli.optimise.induction import reduce_strength
 from pakt.toolchain.pli.optimise.inline import Inliner, drop_unused_landings
 from pakt.toolchain.pli.optimise.linear import regroup
 from pakt.toolchain.pli.optimise.loops import hoist_invariants
+from pakt.toolchain.pli.optimise.masks import merge_masks
 from pakt.toolchain.pli.optimise.numbering import number_values
 from pakt.toolchain.pli.optimise.promote import promote_private
 from pakt.toolchain.pli.optimise.refine import refine
 from pakt.toolchain.pli.optimise.threading import thread_jumps
 from pakt.toolchain.pli.optimise.tidy import tidy
 from pakt.toolchain.pli.optimise.unroll import unroll
-from pakt.toolchain.pli.optimise.masks import merge_masks
-from pakt.toolchain.pli.optimise.hold import hold_in_loops
 
 
 def prepare(unit: Unit, optimise: bool) -> None:
@@ -65,7 +63,11 @@ def _inline(unit: Unit) -> None:
         inliner.inline_calls(function)
         _promote_one(
             function,
-            [used[other] for other in used if other is not function and (inliner.call_sites[other] or other.is_exported)],
+            [
+                used[other]
+                for other in used
+                if other is not function and (inliner.call_sites[other] or other.is_exported)
+            ],
         )
         used[function] = set(function.objects())
     _drop_uncalled(unit)

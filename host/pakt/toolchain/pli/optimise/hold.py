@@ -52,7 +52,9 @@ def _choices(loop: Loop, frequency: dict[Block, float]) -> dict[Object, tuple[fl
         saving = sum(runs for value, runs in values if _is_access(value, home))
         saving -= 2 * (frequency[loop.preheader] + sum(runs for _, runs in others))
         busiest = max(frequency[each] for each in loop.blocks if not loop.children or each is loop.header)
-        if saving > max(best.get(home, (0, []))[0], _LEAST_SAVING * busiest) and not any(_sees(each.end, home) for each in loop.blocks):
+        if saving > max(best.get(home, (0, []))[0], _LEAST_SAVING * busiest) and not any(
+            _sees(each.end, home) for each in loop.blocks
+        ):
             best[home] = saving, [(home, kind, loop)]
     return best
 

@@ -40,12 +40,16 @@ class Inliner:
         flow, size = Flow(function), _size(function)
         frequency = flow.frequencies()
         is_small_and_shared = size <= _IN_A_LOOP and self.call_sites[function] > 1
-        for block, call in [(block, call) for block in flow.order for call in block.body if call.op == "call"]:
+        calls = [(block, call) for block in flow.order for call in block.body if call.op == "call"]
+        for block, call in calls:
             callee = call.symbol
             if not isinstance(callee, Function) or callee.is_recursive or callee.is_exported or callee.landings:
                 continue
             loop, is_only_call = flow.loop_of.get(block), self.call_sites[callee] == 1
-            runs, share = frequency[block] * self._runs[function], frequency[block] / (frequency[loop.header] if loop else 1)
+            runs, share = (
+                frequency[block] * self._runs[function],
+                frequency[block] / (frequency[loop.header] if loop else 1),
+            )
             if is_only_call:
                 is_aside = share < _SELDOM or runs < _OFTEN or (is_small_and_shared and share < 1)
                 depth = max((each.depth for each in Flow(callee).loops), default=0)

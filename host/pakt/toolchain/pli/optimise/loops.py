@@ -1,9 +1,8 @@
 """Takes out of loops what does not change in them."""
 
-from pakt.toolchain.pli.ir.flow import Flow, Loop, split_edge
-from pakt.toolchain.pli.ir.model import Block, Function, Kind, Object, Unit, Value
+from pakt.toolchain.pli.ir.flow import Flow
+from pakt.toolchain.pli.ir.model import Block, Function, Kind, Value
 from pakt.toolchain.pli.ir.ranges import ANY_WORD
-from pakt.toolchain.pli.optimise.promote import promote, scalars
 
 
 def with_preheaders(function: Function) -> Flow:

@@ -61,6 +61,13 @@ CASES = {
         PUT EDIT(B)(F(2));""",
         [" 2 3 5 6"],
     ),
+    "a flag in a based structure, and a constant for a fixed length": (
+        """DCL 1 CELL, 2 N FIXED BIN(31), 2 B BIT(1), SHOW ENTRY(CHAR(*));
+        DCL 1 NODE BASED(P), 2 M FIXED BIN(31), 2 FLAG BIT(1);
+        P=ADDR(CELL); FLAG='1'B; IF B THEN CALL SHOW('YES');
+        SHOW: PROC(S); DCL S CHAR(3); PUT EDIT(S)(A); END;""",
+        ["YES"],
+    ),
     "one END closes several groups": (
         "K=0; A: DO I=1 TO 3; BEGIN; DO J=1 TO 2; K=K+1; END A; PUT EDIT(K)(F(2));",
         [" 6"],

@@ -40,7 +40,11 @@ def _place(value: Expression, is_variable: bool, descriptor: Variable | None) ->
         raise Misuse("an array is declared for this parameter, and one value is given")
     if is_variable and _suits(value, descriptor, exactly=True):
         return value
-    return tree.Temporary(descriptor.type, convert(value, descriptor.type))
+    type = descriptor.type
+    value = convert(value, type)
+    if type == String(None) and isinstance(value.type, String):
+        type = String(value.type.known_length)
+    return tree.Temporary(type, value)
 
 
 def _as_computed(type: Type) -> Type:

@@ -152,9 +152,9 @@ def to_characters(value: Expression) -> Expression:
 def to_bits(value: Expression) -> Expression:
     if is_bits(value.type):
         return value
-    if not isinstance(value.type, Fixed):
-        raise outside_subset(f"converting {value.type} to a bit string")
-    whole = value.type.precision - value.type.scale
+    if not isinstance(value.type, Fixed | Float):
+        raise Misuse(f"{value.type} cannot be converted to a bit string")
+    whole = value.type.precision - (value.type.scale if isinstance(value.type, Fixed) else 0)
     length = max(1, min(WORD_BITS, whole if value.type.binary else ceil(whole * BITS_A_DIGIT)))
     if isinstance(value, Number):
         return text(f"{abs(int(value.value)):0{length}b}"[-length:], bits=True)

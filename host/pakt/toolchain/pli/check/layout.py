@@ -84,10 +84,15 @@ def same_bounds(first: list[Dimension], second: list[Dimension]) -> bool:
 
 def require_ibm_mapping(variable: Variable, use: str) -> None:
     """Refuses the uses that could see where this compiler's storage differs from IBM's."""
-    for element in variable.family():
+    follows_whole_bytes = follows_packed = False
+    for element in (each for each in variable.family() if not each.members):
         type = element.type
         if isinstance(type, String) and type.varying:
             raise outside_subset(f"{use} with a VARYING string")
-        is_packed = isinstance(type, String) and type.bits and not type.aligned and (type.length or 0) % 8
-        if is_packed and (element.parent or element.dimensions):
+        is_unaligned = isinstance(type, String) and type.bits and not type.aligned
+        is_packed = is_unaligned and isinstance(type, String) and (type.length or 0) % 8 > 0
+        # One such string after whole bytes starts a byte for IBM too; a second would share that byte.
+        is_shared = is_unaligned and follows_packed
+        if is_shared or (is_packed and (element.own_dimensions or (element.parent and not follows_whole_bytes))):
             raise outside_subset(f"{use} with unaligned bit strings", f"declare {element.name} ALIGNED")
+        follows_whole_bytes, follows_packed = not is_unaligned, is_packed

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pakt.api.experiment import run as run
     from pakt.api.model_file import load_model as load_model
     from pakt.api.model_file import save_model as save_model
+    from pakt.api.model_file import update_model as update_model
     from pakt.api.summaries import load_weights as load_weights
     from pakt.api.summaries import save_weights as save_weights
     from pakt.api.summaries import summarize as summarize
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from pakt.corpus.antifeatures import read_antifeatures as read_antifeatures
     from pakt.corpus.documents import read_documents as read_documents
     from pakt.corpus.folded import Corpus as Corpus
+    from pakt.corpus.reading import Reading as Reading
     from pakt.corpus.typography import Document as Document
     from pakt.machine.pakt_job import Machine as Machine
     from pakt.reference.settings import PlusSettings as PlusSettings
@@ -38,6 +40,7 @@ _HOMES = {
     "NaiveBayes": "api.classifiers",
     "NearestNeighbours": "api.classifiers",
     "PaktClassifier": "api.estimator",
+    "Reading": "corpus.reading",
     "Rocchio": "api.classifiers",
     "PlusSettings": "reference.settings",
     "Settings": "reference.settings",
@@ -55,6 +58,7 @@ _HOMES = {
     "summarize": "api.summaries",
     "train": "api.engines",
     "tune": "api.summaries",
+    "update_model": "api.model_file",
 }
 __all__ = [*_HOMES]
 

@@ -27,9 +27,9 @@ def test_json_lines_as_people_write_them(tmp_path):
     ("content", "message"),
     [
         (GOOD + b'{"topic": "a", "text": \n', ":2: not JSON"),
-        (GOOD + b"[1]\n", ":2: each line must be one JSON object"),
-        (GOOD + b'{"label": "a", "text": "x"}\n', ':2: no "topic"; the fields are .*label'),
-        (GOOD + b'{"topic": "a", "title": "t", "body": "x"}\n', ':2: no "text"'),
+        (GOOD + b"[1]\n", ":2: each text must be one JSON object"),
+        (GOOD + b'{"kind": "a", "text": "x"}\n', ":2: no topic was found among 'kind', 'text'.*--column topic="),
+        (GOOD + b'{"topic": "a", "words": "x"}\n', ":2: no text was found"),
         (GOOD + b'{"topic": ["a", "b"], "text": "x"}\n', ':2: "topic" must be a single string'),
         (GOOD + '{"topic": "a", "text": "Привет"}\n'.encode("cp1251"), ":2: this is not UTF-8"),
         (GOOD.decode().encode("utf-16-le"), ":1: this is not text"),
@@ -45,12 +45,15 @@ def test_bad_input_is_named(tmp_path, content, message):
 
 
 def test_a_folder_for_each_topic(tmp_path, caplog):
-    for name in ["sport/2.txt", "sport/1979/1.txt", "sport/.DS_Store", "crime/1", "README.txt"]:
+    for name in ["sport/2.txt", "sport/1979/1.txt", "sport/.DS_Store", "crime/1", "crime/2.jpg", "README", "list.csv"]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(name)
     found = [(text.id, text.topic) for text in read_texts(tmp_path, labelled=True)]
     assert found == [("crime/1", "crime"), ("sport/1979/1.txt", "sport"), ("sport/2.txt", "sport")]
-    assert "README.txt is in no topic's folder" in caplog.text
+    assert "in no topic's folder are left out: 1" in caplog.text
+    assert "not texts are left out: 1" in caplog.text
+    (tmp_path / "list.csv").rename(tmp_path / "loose.txt")
+    (tmp_path / "sport" / "again").symlink_to(tmp_path)
     assert len(list(read_texts(tmp_path, labelled=False))) == 4
 
 

@@ -153,7 +153,7 @@ def test_submit(pakt_command, tmp_path):
 def test_without_hercules_or_apt_the_installer_says_what_to_do(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     settings = Settings(hercules=None, cache=tmp_path)
-    with pytest.raises(JobError, match="Hercules was not found.*pakt.machine.install"):
+    with pytest.raises(JobError, match="Hercules was not found.*pakt doctor --fetch"):
         hercules.find_hercules(settings)
     with pytest.raises(JobError, match="no apt-get"):
         ensure_hercules(settings)

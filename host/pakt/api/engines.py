@@ -9,6 +9,7 @@ import numpy as np
 from pakt.corpus.folded import Corpus
 from pakt.dkoi.fold import WORD_RUN
 from pakt.errors import InputError
+from pakt.limits import MOST_TOPICS
 from pakt.reference import dictionary
 from pakt.reference.dictionary import Verdicts
 from pakt.reference.learning import learn, topics_after
@@ -31,6 +32,11 @@ def retrain(model: AnyModel, corpora: Sequence[Corpus], machine: "Machine | None
     for corpus in corpora:
         if unlabelled := next((entry for entry in corpus.entries if entry.topic is None), None):
             raise InputError(f"{unlabelled.id}: a text to learn from needs a topic")
+    if len(topics := topics_after(model.topics, corpora)) > MOST_TOPICS:
+        raise InputError(
+            f"{', '.join(corpus.name for corpus in corpora)}: there would be {len(topics):,} topics, such as "
+            f"{topics[-1][:40]!r}, and a model may have {MOST_TOPICS}; is the right column taken for the topic?"
+        )
     if machine is not None:
         return machine.run(model, corpora).model
     if isinstance(model, PlusModel):

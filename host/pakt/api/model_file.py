@@ -2,9 +2,7 @@
 
 import hashlib
 import json
-import os
-import shutil
-import uuid
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,6 +11,7 @@ import numpy as np
 
 from pakt.dkoi.code import decode, encode
 from pakt.errors import InputError
+from pakt.limits import MOST_TOPICS
 from pakt.reference.arithmetic import MOST_IN_A_COUNT, MOST_IN_A_TOPIC, Counts, Integers
 from pakt.reference.dictionary import Dictionary
 from pakt.reference.lexicon import Eviction, Lexicon
@@ -21,6 +20,7 @@ from pakt.reference.plus.model import PlusModel
 from pakt.reference.plus.table import COUNTS, HIGHEST_SCALE, MOST_IN_A_TALLY, SCALE, TAG, TALLIES
 from pakt.reference.settings import PlusSettings, Settings
 from pakt.reference.words import WORD
+from pakt.storage import replacing, write_whole
 
 FORMAT = "pakt-model"
 VERSION = 1
@@ -29,22 +29,21 @@ _LONGEST_HEADER = 1024
 
 def save_model(model: AnyModel, path: Path | str) -> None:
     """Replaces the file in one step: a failure at any point leaves the old one as it was."""
+    write_whole(path, model_bytes(model))
+
+
+def update_model(path: Path | str, change: Callable[[AnyModel], AnyModel]) -> AnyModel:
+    """Loads, changes and saves, while other writers wait: no update is lost."""
+    with replacing(path) as replace:
+        model = change(load_model(path))
+        replace(model_bytes(model))
+    return model
+
+
+def model_bytes(model: AnyModel) -> bytes:
     body = json.dumps(_to_json(model), separators=(",", ":")).encode()
     header = json.dumps({"format": FORMAT, "version": VERSION, "sha256": hashlib.sha256(body).hexdigest()}).encode()
-    target = Path(path).resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.pakt-draft")
-    try:
-        with draft.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            file.write(b"%b\n%b\n" % (header, body))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise InputError(f"{path}: the model cannot be written: {error.strerror}") from None
-    finally:
-        draft.unlink(missing_ok=True)
+    return b"%b\n%b\n" % (header, body)
 
 
 def load_model(path: Path | str) -> AnyModel:
@@ -58,7 +57,7 @@ def load_model(path: Path | str) -> AnyModel:
         raise InputError(f"{path}: the model file is damaged: its checksum does not match")
     try:
         return _from_json(json.loads(body))
-    except (ValueError, TypeError, LookupError, OverflowError) as error:
+    except (ValueError, TypeError, AttributeError, LookupError, OverflowError, RecursionError, MemoryError) as error:
         raise InputError(f"{path}: the model file is damaged: {error}") from None
 
 
@@ -83,6 +82,8 @@ def _to_json(model: AnyModel) -> dict[str, Any]:
 
 
 def _from_json(data: dict[str, Any]) -> AnyModel:
+    if data.get("method") not in (None, PlusSettings.method) or len(data["topics"]) > MOST_TOPICS:
+        raise ValueError("its method is unknown, or it has too many topics")
     settings = data["settings"] | {"antifeatures": tuple(map(encode, data["settings"]["antifeatures"]))}
     if data.get("method") == PlusSettings.method:
         return _plus_from_json(data, PlusSettings(**settings))

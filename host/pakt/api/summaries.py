@@ -18,6 +18,7 @@ from pakt.reference.summary.labels import relevant_sentences
 from pakt.reference.summary.selection import Quality, Scores, choose, choose_first, quality, score
 from pakt.reference.summary.weights import FEATURES, TERMS, Length, Weights
 from pakt.resources import DATASETS
+from pakt.storage import write_whole
 
 DEFAULT_WEIGHTS = DATASETS / "summary-weights.json"
 # Small enough for the arrays to stay in the processor's cache.
@@ -139,15 +140,14 @@ def tuning_json(tuning: Tuning) -> dict[str, Any]:
 
 
 def save_weights(tuning: Tuning, path: Path | str) -> None:
-    Path(path).write_text(json.dumps(tuning_json(tuning), indent=2) + "\n", encoding="utf-8")
+    write_whole(path, json.dumps(tuning_json(tuning), indent=2).encode() + b"\n")
 
 
 def load_weights(path: Path | str = DEFAULT_WEIGHTS) -> Weights:
+    content = read_plain(Path(path))
     try:
-        data = json.loads(read_plain(Path(path)))
+        data = json.loads(content)
         return Weights(tuple(data["alpha"][name] for name in FEATURES), tuple(data["beta"][name] for name in TERMS))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
     except (ValueError, TypeError, KeyError) as error:
         problem = f"it has no {error}" if isinstance(error, KeyError) else error
         raise InputError(f"{path}: this is not a file of weights as `pakt tune` writes them: {problem}") from None

@@ -2,13 +2,15 @@
 
 import io
 import logging
+import os
+import signal
 import sys
 from typing import Annotated
 
 import typer
 
 import pakt
-from pakt.cli import comparison, experiment, models, pli, submit, summaries, volume
+from pakt.cli import comparison, doctor, experiment, models, pli, submit, summaries, volume
 from pakt.errors import InputError, PaktError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -22,6 +24,7 @@ app.command()(summaries.tune)
 app.command()(comparison.compare)
 app.command()(comparison.evaluate)
 app.command()(submit.submit)
+app.command()(doctor.doctor)
 app.add_typer(pli.app, name="pli")
 app.add_typer(volume.app, name="volume")
 
@@ -46,9 +49,24 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("pakt").setLevel(logging.INFO)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        _run()
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python's last flush must not complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(128 + signal.SIGPIPE)
+    except (PaktError, OSError, MemoryError) as error:
+        print(f"pakt: {'there is not enough memory' if isinstance(error, MemoryError) else error}", file=sys.stderr)
+        sys.exit(error.exit_status if isinstance(error, PaktError) else InputError.exit_status)
+
+
+def _run() -> None:
     try:
         app(prog_name="pakt")
-    except (PaktError, OSError) as error:
-        print(f"pakt: {error}", file=sys.stderr)
-        sys.exit(error.exit_status if isinstance(error, PaktError) else InputError.exit_status)
+    except SystemExit as leaving:
+        # typer would end with 1, which here means that parity broke.
+        if isinstance(leaving.__context__, BrokenPipeError):
+            raise leaving.__context__ from None
+        sys.stdout.flush()
+        raise

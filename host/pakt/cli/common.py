@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import sys
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from pathlib import Path
@@ -12,8 +13,10 @@ from typer import Option
 
 from pakt.corpus.antifeatures import antifeatures_for, read_antifeatures
 from pakt.corpus.folded import Corpus
+from pakt.corpus.reading import Reading
 from pakt.errors import InputError
 from pakt.reference.settings import AnySettings, Criterion, Method, PlusSettings, Settings, settings_of
+from pakt.report.spreadsheet import write_csv
 
 if TYPE_CHECKING:
     from pakt.machine.pakt_job import Machine
@@ -48,10 +51,11 @@ Deadline = Annotated[float | None, Option(metavar="SECONDS", help="The longest a
 Keep = Annotated[Path | None, Option(metavar="DIR", help="Leave the job here, to be replayed by Hercules alone.")]
 Profile = Annotated[bool, Option("--profile", help="Count the instructions, and estimate their time on an ES machine.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+AsCsv = Annotated[bool, Option("--csv", help="Print CSV.")]
 
 
-def read_for_learning(paths: Sequence[Path], keep_order: bool) -> list[Corpus]:
-    corpora = [Corpus.read(path) for path in paths]
+def read_for_learning(paths: Sequence[Path], keep_order: bool, reading: Reading) -> list[Corpus]:
+    corpora = [Corpus.read(path, reading=reading) for path in paths]
     if keep_order:
         return corpora
     log.info("Dealing each input's texts evenly across its topics (--keep-order leaves them as they come).")
@@ -59,11 +63,11 @@ def read_for_learning(paths: Sequence[Path], keep_order: bool) -> list[Corpus]:
 
 
 def chosen_settings(
-    basis: AnySettings | Corpus, antifeatures: str | None, method: str | None = None, **options: Any
+    basis: AnySettings | Corpus, antifeatures: str | None, reading: Reading, method: str | None = None, **options: Any
 ) -> AnySettings:
     """The options that were given, over a model's settings or over the defaults for a corpus."""
     if antifeatures is not None:
-        options["antifeatures"] = read_antifeatures(antifeatures)
+        options["antifeatures"] = read_antifeatures(antifeatures, reading.encoding)
     elif isinstance(basis, Corpus):
         options["antifeatures"] = antifeatures_for(basis)
     given = {name: value for name, value in options.items() if value is not None}
@@ -97,6 +101,15 @@ def check_destination(path: Path, force: bool, advice: str = "choose another nam
 
 def print_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False))
+
+
+def print_csv(rows: Iterable[Sequence[object]]) -> None:
+    write_csv(rows, sys.stdout)
+
+
+def check_one_format(as_json: bool, as_csv: bool, explain: bool = False) -> None:
+    if as_csv and (as_json or explain):
+        raise InputError(f"give either --csv or {'--json' if as_json else '--explain'}")
 
 
 def print_lines(lines: Iterable[str]) -> None:

@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 import pakt
 from pakt.cli.common import (
     Antifeatures,
+    AsCsv,
     AsJson,
     CriterionOption,
     Deadline,
@@ -19,17 +20,21 @@ from pakt.cli.common import (
     LexiconSize,
     PairSize,
     check_destination,
+    check_one_format,
     chosen_machine,
     chosen_settings,
+    print_csv,
     print_json,
     print_lines,
 )
 from pakt.cli.experiment import PARITY_BROKE
+from pakt.cli.reading import with_reading
 from pakt.cli.summaries import WeightsFile, chosen_weights
 from pakt.corpus.documents import read_all
 from pakt.corpus.files import name_of
 from pakt.corpus.folded import Corpus
 from pakt.corpus.predictions import read_predictions
+from pakt.corpus.reading import Reading
 from pakt.errors import InputError
 from pakt.reference.summary.weights import Length
 from pakt.report.text import printable
@@ -37,7 +42,9 @@ from pakt.report.text import printable
 log = logging.getLogger(__name__)
 
 
+@with_reading
 def compare(
+    reading: Reading,
     train: Annotated[Path, Option(metavar="FILE", help="Texts to learn, with topics.")],
     exam: Annotated[Path, Option(metavar="FILE", help="Texts to classify, with topics.")],
     rate: Annotated[
@@ -56,22 +63,30 @@ def compare(
     antifeatures: Antifeatures = None,
     keep_order: KeepOrder = False,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
     hercules: Hercules = None,
     deadline: Deadline = None,
 ) -> None:
     """Compare PAKT, naive Bayes, kNN and Rocchio, on full texts and on summaries."""
     from pakt.api.engines import require_two_topics
-    from pakt.report.comparison import comparison_json, comparison_lines, plot_comparison
+    from pakt.report.comparison import comparison_json, comparison_lines, comparison_rows, plot_comparison
     from pakt.study import comparison
 
+    check_one_format(as_json, as_csv)
     if plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"{plot}: the plot's name must end in .png, .svg or .pdf")
     check_destination(plot, force=True)
-    learnt, questions = read_all(train, labelled=True), read_all(exam, labelled=True)
+    learnt, questions = (read_all(path, labelled=True, reading=reading) for path in (train, exam))
     corpus = Corpus(learnt, name_of(train))
     require_two_topics([corpus])
     settings = chosen_settings(
-        corpus, antifeatures, criterion=criterion, pair_size=pair_size, lexicon=lexicon, evict_share=evict_share
+        corpus,
+        antifeatures,
+        reading,
+        criterion=criterion,
+        pair_size=pair_size,
+        lexicon=lexicon,
+        evict_share=evict_share,
     )
     result = comparison.compare(
         learnt,
@@ -86,6 +101,8 @@ def compare(
     )
     if as_json:
         print_json(comparison_json(result))
+    elif as_csv:
+        print_csv(comparison_rows(result))
     else:
         print_lines(comparison_lines(result))
     plot_comparison(result, plot)
@@ -95,8 +112,12 @@ def compare(
         raise Exit(PARITY_BROKE)
 
 
+@with_reading
 def evaluate(
-    predictions: Annotated[Path, Argument(help='JSON Lines with "topic", "predicted" and perhaps "text"; or -.')],
+    reading: Reading,
+    predictions: Annotated[
+        Path, Argument(help='A table or JSON Lines with "topic", "predicted" and perhaps "text"; or -.')
+    ],
     exam: Annotated[
         Path | None,
         Option(metavar="FILE", help="The texts and true topics, for predictions by id, as `classify --json` prints."),
@@ -106,7 +127,9 @@ def evaluate(
     """Judge any classifier's predictions: homogeneity, similarity to the truth, and reliability."""
     from pakt.report.evaluation import evaluation_json, evaluation_lines
 
-    truth, predicted, texts = read_predictions(predictions, exam)
+    truth, predicted, texts = read_predictions(predictions, exam, reading)
+    if strays := set(predicted) - {*truth, None}:
+        log.warning("These are predicted, but are no text's true topic: %s.", ", ".join(sorted(map(repr, strays))))
     if texts is None:
         log.info("Homogeneity and heterogeneity are left out: they need the texts.")
     evaluation = pakt.evaluate(truth, predicted, texts)

@@ -10,6 +10,7 @@ from typer import Exit, Option
 import pakt
 from pakt.cli.common import (
     Antifeatures,
+    AsCsv,
     AsJson,
     CriterionOption,
     Deadline,
@@ -21,12 +22,16 @@ from pakt.cli.common import (
     MethodOption,
     PairSize,
     Profile,
+    check_one_format,
     chosen_settings,
+    print_csv,
     print_json,
     print_lines,
     read_for_learning,
 )
+from pakt.cli.reading import with_reading
 from pakt.corpus.folded import Corpus
+from pakt.corpus.reading import Reading
 from pakt.errors import InputError
 from pakt.report.text import printable
 from pakt.resources import DATASETS, PLI
@@ -41,7 +46,9 @@ class Language(StrEnum):
     RU = "ru"
 
 
+@with_reading
 def run(
+    reading: Reading,
     train: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Texts to learn. Each further --train is a retraining.")
     ] = None,
@@ -58,6 +65,7 @@ def run(
     no_parity: Annotated[bool, Option("--no-parity", help="Do not compare with the reference.")] = False,
     profile: Profile = False,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
     keep: Keep = None,
     hercules: Hercules = None,
     deadline: Deadline = None,
@@ -65,18 +73,23 @@ def run(
     """Learn, select and classify on the emulated machine, and compare with the reference."""
     from pakt.report.experiment import experiment_json, experiment_lines
 
+    check_one_format(as_json, as_csv)
+    train_reading = exam_reading = reading
     if train and sample:
         raise InputError("give either --train or --sample")
     if not train:
         folder = DATASETS / "sample" / (sample or (Language.RU if antifeatures == "ru" else Language.EN))
+        train_reading = Reading(topics=reading.topics)
+        exam_reading = reading if exam else train_reading
         train, exam = [folder / "learn.jsonl", folder / "relearn.jsonl"], exam or folder / "exam.jsonl"
         log.info("Learning the sample. Its texts are model-written, so accuracy on it is no evidence.")
     machine = pakt.Machine(hercules=hercules, deadline=deadline, keep=keep, pli=pli or PLI, profile=profile)
-    corpora = read_for_learning(train, keep_order)
-    questions = Corpus.read(exam, labelled=False) if exam else None
+    corpora = read_for_learning(train, keep_order, train_reading)
+    questions = Corpus.read(exam, labelled=False, reading=exam_reading) if exam else None
     settings = chosen_settings(
         corpora[0],
         antifeatures,
+        reading,
         method,
         criterion=criterion,
         pair_size=pair_size,
@@ -86,6 +99,8 @@ def run(
     experiment = pakt.run(corpora, questions, settings, machine, parity=not no_parity)
     if as_json:
         print_json(experiment_json(experiment))
+    elif as_csv:
+        print_csv([("id", "topic"), *experiment.verdicts])
     else:
         print_lines(experiment_lines(experiment))
     if experiment.mismatch:

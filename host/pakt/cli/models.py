@@ -9,6 +9,7 @@ from typer import Argument, Option
 import pakt
 from pakt.cli.common import (
     Antifeatures,
+    AsCsv,
     AsJson,
     CriterionOption,
     Deadline,
@@ -22,27 +23,34 @@ from pakt.cli.common import (
     MethodOption,
     PairSize,
     check_destination,
+    check_one_format,
     chosen_machine,
     chosen_settings,
+    print_csv,
     print_json,
     print_lines,
     read_for_learning,
 )
+from pakt.cli.reading import FILES_HELP, with_reading
 from pakt.corpus.folded import Corpus
+from pakt.corpus.reading import Reading
 from pakt.reference.settings import Method
 from pakt.report.text import printable
+from pakt.storage import replacing
 
 if TYPE_CHECKING:
     from pakt.reference.model import AnyModel
 
-Labelled = Annotated[list[Path], Argument(help="JSON Lines, or a folder with a folder for each topic.")]
+Files = Annotated[list[Path], Argument(help=FILES_HELP)]
 ModelPath = Annotated[Path, Option("--model", metavar="FILE", help="The model file.")]
 _OR_RETRAIN = "add to it with `pakt retrain`"
 
 
+@with_reading
 def train(
-    files: Labelled,
+    files: Files,
     path: ModelPath,
+    reading: Reading,
     force: Annotated[bool, Option("--force", help="Overwrite the model file if it exists.")] = False,
     engine: EngineOption = Engine.REFERENCE,
     method: MethodOption = None,
@@ -58,12 +66,15 @@ def train(
     deadline: Deadline = None,
 ) -> None:
     """Make a model from texts with topics."""
+    from pakt.api.model_file import model_bytes
+
     check_destination(path, force, _OR_RETRAIN)
     machine = chosen_machine(engine, hercules, deadline, keep)
-    corpora = read_for_learning(files, keep_order)
+    corpora = read_for_learning(files, keep_order, reading)
     settings = chosen_settings(
         corpora[0],
         antifeatures,
+        reading,
         method,
         criterion=criterion,
         pair_size=pair_size,
@@ -71,13 +82,17 @@ def train(
         evict_share=evict_share,
     )
     model = pakt.train(corpora, settings, machine)
-    check_destination(path, force, _OR_RETRAIN)
-    _save(model, path, as_json)
+    with replacing(path) as replace:
+        check_destination(path, force, _OR_RETRAIN)
+        replace(model_bytes(model))
+    _report(model, path, as_json)
 
 
+@with_reading
 def retrain(
-    files: Labelled,
+    files: Files,
     path: ModelPath,
+    reading: Reading,
     engine: EngineOption = Engine.REFERENCE,
     method: MethodOption = None,
     criterion: CriterionOption = None,
@@ -98,39 +113,43 @@ def retrain(
     from pakt.api.engines import with_settings
 
     machine = chosen_machine(engine, hercules, deadline, keep)
-    old = pakt.load_model(path)
-    settings = chosen_settings(
-        old.settings,
-        antifeatures,
-        method,
-        criterion=criterion,
-        pair_size=pair_size,
-        lexicon=lexicon,
-        evict_share=evict_share,
-    )
-    _save(pakt.retrain(with_settings(old, settings), read_for_learning(files, keep_order), machine), path, as_json)
+
+    def taught(old: "AnyModel") -> "AnyModel":
+        options = {"criterion": criterion, "pair_size": pair_size, "lexicon": lexicon, "evict_share": evict_share}
+        model = with_settings(old, chosen_settings(old.settings, antifeatures, reading, method, **options))
+        reading.topics.know(model.topics)
+        return pakt.retrain(model, read_for_learning(files, keep_order, reading), machine)
+
+    _report(pakt.update_model(path, taught), path, as_json)
 
 
+@with_reading
 def classify(
-    files: Annotated[list[Path], Argument(help="JSON Lines, plain text, a folder, or - for standard input.")],
+    files: Files,
     path: ModelPath,
+    reading: Reading,
     engine: EngineOption = Engine.REFERENCE,
     method: Annotated[Method | None, Option(help="Require this method. The model file knows its own.")] = None,
     with_reasons: Annotated[bool, Option("--explain", help="Add each keyword's share and the arcs c(i,j).")] = False,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
     keep: Keep = None,
     hercules: Hercules = None,
     deadline: Deadline = None,
 ) -> None:
     """Give each text its topic. A text without a keyword gets no verdict."""
     from pakt.api.explanation import by_topic, explain
-    from pakt.report.verdicts import verdict_json, verdict_lines
+    from pakt.report.verdicts import verdict_json, verdict_lines, verdict_rows
 
+    check_one_format(as_json, as_csv, with_reasons)
     machine = chosen_machine(engine, hercules, deadline, keep)
     model = pakt.load_model(path)
-    chosen_settings(model.settings, None, method)
-    corpus = Corpus.read(*files, labelled=False)
+    chosen_settings(model.settings, None, reading, method)
+    corpus = Corpus.read(*files, labelled=False, reading=reading)
     winners, scores = pakt.classify(model, corpus, machine)
+    if as_csv:
+        print_csv(verdict_rows(model, corpus, winners, scores))
+        return
     reasons = explain(model, corpus) if with_reasons else repeat(None)
     for entry, winner, row, why in zip(corpus.entries, winners, scores, reasons, strict=False):
         verdict = entry.id, model.topic(winner), by_topic(model, row.tolist()), why
@@ -155,10 +174,9 @@ def show(
         print_lines(model_lines(model, with_lexicon=with_lexicon))
 
 
-def _save(model: "AnyModel", path: Path, as_json: bool) -> None:
+def _report(model: "AnyModel", path: Path, as_json: bool) -> None:
     from pakt.report.model import summary_json, summary_line
 
-    pakt.save_model(model, path)
     if as_json:
         print_json(summary_json(model))
     else:

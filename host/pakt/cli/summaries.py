@@ -7,13 +7,16 @@ from typing import Annotated
 from typer import Argument, Option
 
 import pakt
-from pakt.cli.common import AsJson, check_destination, print_json, print_lines
+from pakt.cli.common import AsCsv, AsJson, check_destination, check_one_format, print_csv, print_json, print_lines
+from pakt.cli.reading import with_reading
 from pakt.corpus.documents import document_of, read_all, reference_of
+from pakt.corpus.reading import Reading
 from pakt.progress import progress
 from pakt.reference.summary.weights import Length, Weights
 from pakt.report.text import printable
+from pakt.storage import write_whole
 
-Files = Annotated[list[Path], Argument(help="HTML, Markdown, .docx, plain text, JSON Lines, a folder, or -.")]
+Files = Annotated[list[Path], Argument(help="HTML, Markdown, .docx, plain text, a table, JSON Lines, a folder, or -.")]
 Rate = Annotated[float, Option(metavar="SHARE", help="The most of the words to keep; the paper advises 0.05 to 0.3.")]
 Threshold = Annotated[float, Option(metavar="SCORE", help="Keep only sentences that score above this.")]
 WeightsFile = Annotated[
@@ -32,12 +35,14 @@ def chosen_weights(path: Path | None) -> Weights:
     return pakt.load_weights(path) if path else pakt.load_weights()
 
 
-def _words(antifeatures: str | None) -> tuple[bytes, ...] | None:
-    return None if antifeatures is None else pakt.read_antifeatures(antifeatures)
+def _words(antifeatures: str | None, reading: Reading) -> tuple[bytes, ...] | None:
+    return None if antifeatures is None else pakt.read_antifeatures(antifeatures, reading.encoding)
 
 
+@with_reading
 def summarize(
     files: Files,
+    reading: Reading,
     rate: Rate = Length.rate,
     threshold: Threshold = Length.threshold,
     antifeatures: Ignored = None,
@@ -48,18 +53,26 @@ def summarize(
     ] = None,
     force: Force = False,
     as_json: AsJson = False,
+    as_csv: AsCsv = False,
 ) -> None:
     """Print each document's most relevant sentences, in its own order."""
     from pakt.report.summaries import explanation_lines, summary_json, summary_lines, summary_page
 
+    check_one_format(as_json, as_csv, explain)
     if page:
         check_destination(page, force)
-    weights, texts = chosen_weights(weights_file), read_all(*files)
+    weights, texts = chosen_weights(weights_file), read_all(*files, reading=reading)
     with progress("Summarising"):
-        summaries = pakt.summarize(map(document_of, texts), rate, threshold, weights, antifeatures=_words(antifeatures))
+        summaries = pakt.summarize(
+            map(document_of, texts), rate, threshold, weights, antifeatures=_words(antifeatures, reading)
+        )
     names = [text.id for text in texts]
     if page:
-        page.write_text(summary_page(names, summaries), "utf-8", "replace")
+        write_whole(page, summary_page(names, summaries).encode(errors="replace"))
+    if as_csv:
+        rows = ((name, s.document.title, " ".join(s.sentences)) for name, s in zip(names, summaries, strict=True))
+        print_csv([("id", "title", "summary"), *rows])
+        return
     for number, (name, summary) in enumerate(zip(names, summaries, strict=True)):
         if not any(summary.chosen):
             log.warning("%s has no words to summarise", printable(name))
@@ -70,8 +83,10 @@ def summarize(
         print_lines(["", *lines] if number else lines)
 
 
+@with_reading
 def tune(
     files: Files,
+    reading: Reading,
     path: Annotated[Path, Option("--weights", metavar="FILE", help="Where to save the weights.")],
     rate: Rate = Length.rate,
     threshold: Threshold = Length.threshold,
@@ -89,11 +104,17 @@ def tune(
     from pakt.report.summaries import tuning_lines
 
     check_destination(path, force)
-    texts = read_all(*files)
+    texts = read_all(*files, reading=reading)
     with progress("Tuning"):
         documents, references = list(map(document_of, texts)), list(map(reference_of, texts))
         tuning = pakt.tune(
-            documents, references, rate, threshold, antifeatures=_words(antifeatures), hold_out=hold_out, seed=seed
+            documents,
+            references,
+            rate,
+            threshold,
+            antifeatures=_words(antifeatures, reading),
+            hold_out=hold_out,
+            seed=seed,
         )
     pakt.save_weights(tuning, path)
     if as_json:

@@ -16,15 +16,15 @@ _TEXTS_TO_TELL_THE_SCRIPT = 100
 log = logging.getLogger(__name__)
 
 
-def read_antifeatures(source: str | Path) -> tuple[bytes, ...]:
+def read_antifeatures(source: str | Path, encoding: str | None = None) -> tuple[bytes, ...]:
     """`source` is en, ru, none, or a file with a word on each line."""
     if source == "none":
         return ()
-    path = DATASETS / "antifeatures" / f"{source}.txt" if source in ("en", "ru") else Path(source)
-    try:
-        return words_of(fold(read_plain(path)))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; antifeatures are en, ru, none or a file of words") from None
+    if source in ("en", "ru"):
+        source, encoding = DATASETS / "antifeatures" / f"{source}.txt", None
+    if not Path(source).exists():
+        raise InputError(f"{source}: No such file; antifeatures are en, ru, none or a file of words")
+    return words_of(fold(read_plain(Path(source), encoding)))
 
 
 @cache

@@ -2,20 +2,20 @@
 
 from pathlib import Path
 
-from pakt.corpus.files import Text, name_of, read_texts, string_of
+from pakt.corpus.fields import string_of
+from pakt.corpus.files import Text, name_of, read_texts
+from pakt.corpus.reading import Reading
+from pakt.corpus.survey import surveyed
 from pakt.corpus.typography import Document
 from pakt.errors import InputError
 
 
-def read_all(*paths: Path | str, labelled: bool = False) -> list[Text]:
-    texts = [text for path in paths for text in read_texts(Path(path), labelled=labelled)]
-    if not texts:
-        raise InputError(f"{', '.join(name_of(Path(path)) for path in paths)}: there are no texts")
-    return texts
+def read_all(*paths: Path | str, labelled: bool = False, reading: Reading | None = None) -> list[Text]:
+    return list(surveyed(read_texts(*paths, labelled=labelled, reading=reading), name_of(*paths), report=True))
 
 
-def read_documents(*paths: Path | str) -> list[Document]:
-    return list(map(document_of, read_all(*paths)))
+def read_documents(*paths: Path | str, reading: Reading | None = None) -> list[Document]:
+    return list(map(document_of, read_all(*paths, reading=reading)))
 
 
 def document_of(text: Text) -> Document:

@@ -1,194 +1,202 @@
-"""Reading texts from JSON Lines, from a folder for each topic, from documents, and from plain text."""
+"""The one reader of users' texts: it tells a file's format, and walks folders."""
 
-import json
 import logging
-import sys
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import nullcontext
+import re
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
 
+from pakt.corpus.decks import deck_records, opens_a_deck
+from pakt.corpus.delimited import best_header, delimited_records
+from pakt.corpus.fields import Text as Text
+from pakt.corpus.fields import text_of
+from pakt.corpus.json_records import json_records
+from pakt.corpus.reading import Format, Reading
+from pakt.corpus.research import line_records, reuters_records
+from pakt.corpus.source import STDIN, Record, Source, opened, suffix_of
+from pakt.corpus.source import name_of as name_of
 from pakt.corpus.typography import Document
 from pakt.errors import InputError
 
-STDIN = Path("-")
-_JSON_SUFFIXES = {".jsonl", ".ndjson", ".json"}
-# Not strict: a raw tab in a string is no reason to refuse a text.
-_JSON = json.JSONDecoder(strict=False)
-_DOCUMENT_SUFFIXES = {".html", ".htm", ".xhtml", ".md", ".markdown", ".docx"}
-_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
+_SUFFIXES = {
+    Format.CSV: ".csv",
+    Format.TSV: ".tsv .tab",
+    Format.XLSX: ".xlsx .xlsm",
+    Format.JSON: ".json .jsonl .ndjson",
+    Format.SGM: ".sgm",
+    Format.DECK: ".deck .dkoi",
+    Format.HTML: ".html .htm .xhtml",
+    Format.MARKDOWN: ".md .markdown",
+    Format.DOCX: ".docx",
+}
+_FORMATS = {suffix: format for format, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_OPENINGS = {
+    Format.JSON: re.compile(r'\{\s*("|$)|\[\s*(\{|$)|\[".*"\]$'),
+    Format.FASTTEXT: re.compile(r"__label__|.*\s__label__\S+$"),
+    Format.SGM: re.compile(r"<!DOCTYPE lewis|<REUTERS\b"),
+}
+_HTML_OPENING = re.compile(rb"(\xef\xbb\xbf)?\s*(<!doctype html|<html\b)", re.IGNORECASE)
+_ONE_TEXT = {Format.TEXT, Format.HTML, Format.MARKDOWN, Format.DOCX}
+_UNREADABLE = re.compile(r"\.(pdf|doc|rtf|xls|od[stp]|pptx?|parquet|png|jpe?g|gif|svg|webp|mp[34]|db|lnk|pakt)")
+_ARCHIVES = {".zip", ".tar", ".tgz", ".7z", ".rar", ".bz2", ".xz"}
+_CLUTTER = re.compile(r"\..*|~\$.*|.*~|.*\.(bak|tmp)|thumbs\.db|desktop\.ini|__macosx|icon\r", re.IGNORECASE)
+_ABOUT_THE_CORPUS = re.compile(r"(readme|licen[cs]e|copying)(\.\w+)?", re.IGNORECASE)
+# A header must name two fields, one of them the text, to show that a file without a suffix is a table.
+_CLEAR_HEADER = 5
 
 log = logging.getLogger(__name__)
 
 
-class Text(NamedTuple):
-    id: str
-    content: str
-    topic: str | None = None
-    # Other topics that an examiner would accept (rule 15).
-    also: tuple[str, ...] = ()
-    # As the file has it. Only the laboratory reads it.
-    date: object = None
-    # What the text was made from, if it was not plain text: a record's fields, or a document's file.
-    record: Mapping[str, Any] = {}
-    document: Document | None = None
-
-
-def name_of(path: Path) -> str:
-    return "stdin" if path == STDIN else str(path)
-
-
-def read_texts(path: Path, *, labelled: bool) -> Iterator[Text]:
-    """The texts of a file, a folder or `-`. If `labelled`, each must have a topic."""
-    try:
-        if path == STDIN:
-            yield from _read_stream(sys.stdin.buffer, path, labelled)
-        elif path.is_dir():
-            yield from _read_folder(path, labelled)
-        elif path.suffix.lower() in _DOCUMENT_SUFFIXES:
-            if labelled:
-                raise InputError(f"{path}: a document has no topic; give a folder with a folder for each topic")
-            yield _read_file(path, str(path), None)
+def read_texts(*paths: Path | str, labelled: bool, reading: Reading | None = None) -> Iterator[Text]:
+    """The texts of files, folders or `-`. If `labelled`, each must have a topic."""
+    reading = reading or Reading()
+    for path in map(Path, paths):
+        if path != STDIN and path.is_dir():
+            yield from _read_folder(path, labelled, reading)
         else:
-            with path.open("rb") as stream:
-                yield from _read_stream(stream, path, labelled)
-    except OSError as error:
-        raise InputError(f"{error.filename or name_of(path)}: {error.strerror}") from None
+            yield from _read_file(path, name_of(path), None, labelled, reading, _format_of(path, reading))
 
 
-def read_plain(path: Path) -> str:
-    with path.open("rb") as stream:
-        return "".join(_lines(stream, str(path)))
+def read_records(path: Path, reading: Reading) -> Iterator[Record]:
+    """Records that need not be texts."""
+    with opened(path, reading) as source:
+        format, lines = _recognise(source, _format_of(path, reading))
+        yield from _records(source, Format.CSV if format in _ONE_TEXT else format, lines, labelled=False)
 
 
-def read_document(path: Path) -> Document:
-    """One HTML, Markdown or Word file, with its title and typography."""
-    if path.suffix.lower() == ".docx":
-        from pakt.corpus.word import parse_docx
-
-        return parse_docx(path)
-    from pakt.corpus.web import parse_markdown, parse_page
-
-    is_markdown = path.suffix.lower() in (".md", ".markdown")
-    return parse_markdown(read_plain(path)) if is_markdown else parse_page(path)
+def read_plain(path: Path, encoding: str | None = None) -> str:
+    with opened(path, Reading(encoding=encoding)) as source:
+        return source.joined(source.lines())
 
 
-def read_records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Records that need not be texts, each with its place in the file."""
-    name = name_of(path)
-    with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stream:
-        yield from _records(_lines(stream, name), name)
+def _read_file(
+    path: Path, name: str, topic: str | None, labelled: bool, reading: Reading, format: str | None
+) -> Iterator[Text]:
+    """`name` and `topic` are for a text that has none of its own."""
+    if not format and (problem := _why_unreadable(path)):
+        raise InputError(f"{path}: {problem}")
+    with opened(path, reading) as source:
+        format, lines = _recognise(source, format)
+        if format not in _ONE_TEXT:
+            for where, record in _records(source, format, lines, labelled and not topic):
+                text = text_of(record, where, reading.topics, labelled and not topic)
+                yield text._replace(topic=topic) if topic and not text.topic else text
+            return
+        document = None if format == Format.TEXT else _document(source, format, lines)
+        content = document.content if document else source.joined(lines)
+    if not content.strip() and not topic and (labelled or path == STDIN):
+        return
+    if labelled and not topic:
+        raise InputError(
+            f"{source.name}: {'a document' if document else 'plain text'} has no topic; give a table, JSON Lines, or "
+            "a folder with a folder for each topic. If this is one of those, say which with --format"
+        )
+    yield Text(name, content, topic, document=document)
 
 
-def _read_file(path: Path, name: str, topic: str | None) -> Text:
-    if path.suffix.lower() not in _DOCUMENT_SUFFIXES:
-        return Text(name, read_plain(path), topic)
-    document = read_document(path)
-    return Text(name, document.content, topic, document=document)
+def _format_of(path: Path, reading: Reading) -> str | None:
+    return reading.format or _FORMATS.get(suffix_of(path))
 
 
-def _lines(stream: Iterable[bytes], name: str) -> Iterator[str]:
-    for number, line in enumerate(stream, 1):
-        try:
-            text = line.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            raise InputError(f"{name}:{number}: this is not UTF-8; save the file as UTF-8") from None
-        if "\0" in text:
-            raise InputError(f"{name}:{number}: this is not text in UTF-8 (it has a zero byte)")
-        yield text
-
-
-def _read_stream(stream: Iterable[bytes], path: Path, labelled: bool) -> Iterator[Text]:
-    name, suffix = name_of(path), path.suffix.lower()
-    lines = _lines(stream, name)
-    opening = [""]
+def _recognise(source: Source, format: str | None) -> tuple[str, Iterator[str]]:
+    """The format, by how the file opens if it is not known; and the lines, which are decoded only if they are read."""
+    if not format:
+        start = source.stream.peek(80)
+        format = Format.DECK if opens_a_deck(start) else Format.HTML if _HTML_OPENING.match(start) else None
+    # One of Reuters' files has a byte of Latin-1.
+    lines = source.lines("latin-1" if format == Format.SGM else "UTF-8")
+    if format:
+        return format, lines
+    blank = 0
     for line in lines:
-        opening.append(line)
         if line.strip():
             break
-    lines = chain(opening[1:], lines)
-    if not opening[-1].strip() and (labelled or path == STDIN):
-        return
-    if suffix in _JSON_SUFFIXES or (opening[-1].lstrip().startswith('{"' if suffix == ".txt" else "{")):
-        yield from (text_of(record, where, labelled) for where, record in _records(lines, name))
-    elif labelled:
-        raise InputError(f"{name}: plain text has no topic; give JSON Lines, or a folder with a folder for each topic")
+        blank += 1
     else:
-        yield Text(name, "".join(lines))
+        return Format.TEXT, lines
+    lines, first = chain(("\n" for _ in range(blank)), [line], lines), line[:100_000].strip()
+    for known, opening in _OPENINGS.items():
+        if opening.match(first):
+            return known, lines
+    reading = source.reading
+    is_table = reading.delimiter or not reading.header or best_header(source, [first])[0] >= _CLEAR_HEADER
+    return Format.CSV if is_table else Format.TEXT, lines
 
 
-def _records(lines: Iterable[str], name: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            where = f"{name}:{number}"
-            yield where, _parse_line(line, where)
+def _records(source: Source, format: str, lines: Iterator[str], labelled: bool) -> Iterator[Record]:
+    match format:
+        case Format.CSV | Format.TSV:
+            return delimited_records(source, lines, "\t" if format == Format.TSV else None)
+        case Format.XLSX:
+            from pakt.corpus.workbook import workbook_records
+
+            return workbook_records(source)
+        case Format.FASTTEXT | Format.LINES:
+            return line_records(source, lines)
+        case Format.SGM:
+            return reuters_records(source, lines, labelled)
+        case Format.DECK:
+            return deck_records(source, labelled)
+        case _:
+            return json_records(source, lines)
 
 
-def _parse_line(line: str, where: str) -> dict[str, Any]:
-    expected = 'each line must be one JSON object, such as {"topic": "sport", "text": "..."}'
-    try:
-        record = _JSON.decode(line)
-    except (ValueError, RecursionError) as error:
-        problem = f"{error.msg}, column {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else "too large"
-        raise InputError(f"{where}: not JSON ({problem}); {expected}") from None
-    if not isinstance(record, dict):
-        raise InputError(f"{where}: {expected}")
-    return record
+def _document(source: Source, format: str, lines: Iterator[str]) -> Document:
+    if format == Format.DOCX:
+        from pakt.corpus.word import parse_docx
+
+        return parse_docx(source)
+    from pakt.corpus.web import parse_html, parse_markdown, parse_page
+
+    if format == Format.MARKDOWN:
+        return parse_markdown(source.joined(lines))
+    return parse_html(source.joined(lines)) if source.reading.encoding else parse_page(source)
 
 
-def text_of(record: dict[str, Any], where: str, labelled: bool) -> Text:
-    if "html" in record and not record.get("text"):
-        from pakt.corpus.web import parse_html
-
-        page = parse_html(*(string_of(record.get(field), field, where) for field in ("html", "title")))
-        record = record | {"title": page.title, "text": page.text}
-    if "text" not in record and ("title" not in record or record.keys() & {"body", "content", "Text"}):
-        raise InputError(f'{where}: no "text" field; the fields are {json.dumps(list(record), ensure_ascii=False)}')
-    title, body = (string_of(record.get(field), field, where) for field in ("title", "text"))
-    topic = topic_of(record.get("topic"), "topic", where)
-    if labelled and not topic:
-        raise InputError(f'{where}: no "topic"; the fields are {json.dumps(list(record), ensure_ascii=False)}')
-    also = record.get("also")
-    others = (topic_of(other, "also", where) for other in (also if isinstance(also, list) else [also]))
-    identifier = string_of(record.get("id"), "id", where) or where
-    content = f"{title} {body}" if title else body
-    return Text(identifier, content, topic or None, tuple(filter(None, others)), record.get("date"), record)
+def _why_unreadable(path: Path) -> str | None:
+    suffix = suffix_of(path)
+    if suffix in _ARCHIVES:
+        return "this is an archive; unpack it first"
+    if _UNREADABLE.fullmatch(suffix):
+        return f"{suffix} files cannot be read; save texts as .txt or .docx, and tables as .csv or .xlsx"
+    return None
 
 
-def string_of(value: Any, field: str, where: str) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, list | dict):
-        raise InputError(f'{where}: "{field}" must be a single string')
-    return "" if value is None else json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
-def topic_of(value: Any, field: str, where: str) -> str:
-    return sys.intern(unicodedata.normalize("NFC", string_of(value, field, where)).strip())
+def _read_folder(folder: Path, labelled: bool, reading: Reading) -> Iterator[Text]:
+    entries = [entry for entry in _visible(folder) if not _ABOUT_THE_CORPUS.fullmatch(entry.name) or entry.is_dir()]
+    # Reuters-21578 comes with lists and notes among its files.
+    entries = [entry for entry in entries if suffix_of(entry) == ".sgm"] or entries
+    has_topics = any(entry.is_dir() for entry in entries)
+    left_out: dict[str, list[Path]] = {"in no topic's folder": [], "that are not texts": []}
+    for entry in entries:
+        topic = reading.topics[entry.name] if entry.is_dir() else None
+        for path in _files_under(entry):
+            format = _format_of(path, reading) or Format.TEXT
+            if _why_unreadable(path) or not path.is_file():
+                left_out["that are not texts"].append(path)
+            elif labelled and not topic and (has_topics or format in _ONE_TEXT):
+                left_out["in no topic's folder"].append(path)
+            else:
+                yield from _read_file(path, path.relative_to(folder).as_posix(), topic, labelled, reading, format)
+    for kind, paths in left_out.items():
+        if paths:
+            log.warning("Files %s are left out: %d; the first is %r.", kind, len(paths), str(paths[0]))
 
 
 def _visible(folder: Path) -> list[Path]:
-    return sorted(p for p in folder.iterdir() if not p.name.startswith((".", "~$")) and p.name.lower() not in _CLUTTER)
+    try:
+        return sorted(path for path in folder.iterdir() if not _CLUTTER.fullmatch(path.name))
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror}") from None
 
 
-def _files_under(path: Path) -> Iterator[Path]:
-    if path.is_dir():
-        for entry in _visible(path):
-            yield from _files_under(entry)
-    else:
-        yield path
-
-
-def _read_folder(folder: Path, labelled: bool) -> Iterator[Text]:
-    for entry in _visible(folder):
-        topic = unicodedata.normalize("NFC", entry.name) if entry.is_dir() else None
-        if labelled and topic is None:
-            log.warning("%s is in no topic's folder, and is left out", entry)
-            continue
-        for path in _files_under(entry):
-            if path.suffix.lower() in _JSON_SUFFIXES:
-                yield from (text._replace(topic=text.topic or topic) for text in read_texts(path, labelled=False))
-            else:
-                yield _read_file(path, path.relative_to(folder).as_posix(), topic)
+def _files_under(top: Path) -> Iterator[Path]:
+    """A link that leads back to a folder already seen is not followed."""
+    pending, seen = [top], {top.parent.resolve()}
+    while pending:
+        path = pending.pop()
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in seen:
+            seen.add(path.resolve())
+            pending += reversed(_visible(path))

@@ -1,7 +1,6 @@
 """One input, checked and folded to DKOI, ready for either engine."""
 
 import copy
-import re
 import tempfile
 import weakref
 from collections import Counter
@@ -11,14 +10,12 @@ from pathlib import Path
 from typing import IO, NamedTuple, Self
 
 from pakt.corpus.files import Text, name_of, read_texts
+from pakt.corpus.reading import Reading
+from pakt.corpus.survey import surveyed
 from pakt.dkoi.fold import fold
 from pakt.errors import InputError
 from pakt.progress import progress
 
-# Thai, Lao, Tibetan, Burmese, Khmer, kana and Han.
-_UNSPACED = re.compile(
-    "[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]+"
-)
 _BYTES_IN_MEMORY = 4 << 20
 _BYTES_IN_A_BATCH = 1 << 19
 
@@ -34,30 +31,23 @@ class Entry(NamedTuple):
 class Corpus:
     """All but the first texts wait in a temporary file, to be read again, in any order, in little memory."""
 
-    def __init__(self, texts: Iterable[Text], name: str = "the input") -> None:
+    def __init__(self, texts: Iterable[Text], name: str = "the input", *, report: bool = False) -> None:
         self.name = name
         self.entries: list[Entry] = []
         self._overflow = _Overflow()
-        characters = unspaced = 0
+        characters = 0
         with progress(f"Reading the texts of {name}") as reading:
-            for text in texts:
+            for text in surveyed(texts, name, report=report):
                 content = text.content
                 characters += len(content)
-                if not content.isascii():
-                    unspaced += sum(map(len, _UNSPACED.findall(content)))
                 stored = fold(content) if characters < _BYTES_IN_MEMORY else self._overflow.write(fold(content))
                 self.entries.append(Entry(text.id, text.topic, text.also, stored))
                 reading.done += 1
-        if not self.entries:
-            raise InputError(f"{name}: there are no texts")
-        if 2 * unspaced > characters:
-            raise InputError(f"{name}: mostly in a script without spaces between words, which PAKT cannot split")
 
     @classmethod
-    def read(cls, *paths: Path | str, labelled: bool = True) -> Self:
-        """JSON Lines, folders, or `-`; and plain text, unless every text must be `labelled` with its topic."""
-        texts = (text for path in paths for text in read_texts(Path(path), labelled=labelled))
-        return cls(texts, ", ".join(name_of(Path(path)) for path in paths))
+    def read(cls, *paths: Path | str, labelled: bool = True, reading: Reading | None = None) -> Self:
+        """Files, folders, or `-`. If `labelled`, every text must have its topic."""
+        return cls(read_texts(*paths, labelled=labelled, reading=reading), name_of(*paths), report=True)
 
     def __iter__(self) -> Iterator[tuple[Entry, bytes]]:
         for entry in self.entries:
@@ -101,12 +91,17 @@ class _Overflow:
     @cached_property
     def _file(self) -> IO[bytes]:
         file = tempfile.TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, file.close)
+        # Closing the file itself would flush it, which can fail on a full disk.
+        weakref.finalize(self, file.raw.close)
         return file
 
     def write(self, data: bytes) -> int:
         offset = self._file.tell()
-        self._file.write(len(data).to_bytes(8) + data)
+        try:
+            self._file.write(len(data).to_bytes(8) + data)
+        except OSError as error:
+            advice = "the texts wait there; set TMPDIR to a folder with room for them"
+            raise InputError(f"{tempfile.gettempdir()}: {error.strerror}; {advice}") from None
         return offset
 
     def read(self, offset: int) -> bytes:

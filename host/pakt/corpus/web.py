@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from pakt.corpus.source import ENCODING_ADVICE, Source
 from pakt.corpus.typography import EMPHASISED, LARGE, MARKED, SMALL, Document, Paragraph, Run, assemble
 from pakt.errors import InputError
+from pakt.limits import LONGEST_TEXT
 
 _NOT_TEXT = "script style noscript template svg iframe object video audio nav button select textarea dialog rt title"
 _BLOCKS = """
     address article aside blockquote caption center dd details div dl dt fieldset figcaption figure footer form header
-    hr legend li main ol p pre section summary table td th tr ul h1 h2 h3 h4 h5 h6
+    hr legend li main ol p pre section summary table tr ul h1 h2 h3 h4 h5 h6
 """
 _SKIPPED_TAGS, _BLOCK_TAGS = set(_NOT_TEXT.split()), set(_BLOCKS.split())
 _SKIPPED_ROLES = {"navigation", "menu", "menubar", "search", "banner"}
@@ -50,11 +51,11 @@ def parse_html(source: str | bytes, title: str = "") -> Document:
     return assemble(_paragraphs(root) if root else [], title)
 
 
-def parse_page(path: Path) -> Document:
-    source = path.read_bytes()
+def parse_page(file: Source) -> Document:
+    source = file.whole(LONGEST_TEXT)
     document = parse_html(source)
     if "\ufffd" in document.content and "\ufffd".encode() not in source:
-        raise InputError(f"{path}: this is not UTF-8, nor in an encoding that it declares; save the file as UTF-8")
+        raise InputError(f"{file.name}: this is not UTF-8, nor in an encoding that it declares; {ENCODING_ADVICE}")
     return document
 
 
@@ -86,6 +87,9 @@ def _paragraphs(root: LexborNode) -> Iterator[Paragraph]:
         elif node.is_element_node and (inner := _font_inside(node, font)):
             if node.tag in _BLOCK_TAGS:
                 pending.append((None, inner))
+            elif node.tag in ("td", "th"):
+                # A row is one sentence: short cells that repeat would outscore everything else.
+                runs.append(Run(" ", font.style, font.size))
             pending.extend((child, inner) for child in reversed(list(node.iter(include_text=True))))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 from zlib import error as ZlibError
@@ -13,6 +12,7 @@ from docx.enum.text import WD_COLOR_INDEX
 from docx.opc.exceptions import OpcError
 from docx.text.font import Font
 
+from pakt.corpus.source import Source
 from pakt.corpus.typography import EMPHASISED, MARKED, Document, Paragraph, Run, assemble
 from pakt.errors import InputError
 
@@ -21,15 +21,16 @@ _IN_THE_TEXT = "[not(ancestor::w:txbxContent or ancestor::w:del or ancestor::w:m
 _DEFAULT_HALF_POINTS = 20
 
 
-def parse_docx(path: Path) -> Document:
+def parse_docx(source: Source) -> Document:
     try:
-        with path.open("rb") as stream:
-            file = docx.Document(stream)
+        file = docx.Document(source.archive())
         named = list(_paragraphs(file))
         titles = (paragraph.text for name, paragraph in named if name == "title")
         return assemble((paragraph for _, paragraph in named), next(titles, "") or file.core_properties.title)
+    except InputError:
+        raise
     except (BadZipFile, ZlibError, OpcError, KeyError, ValueError, SyntaxError):
-        raise InputError(f"{path}: this is not a Word document that can be read; save it again as .docx") from None
+        raise InputError(f"{source.name}: this is not a Word document that can be read; save it as .docx") from None
 
 
 def _paragraphs(file: Any) -> Iterator[tuple[str, Paragraph]]:

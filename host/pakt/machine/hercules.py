@@ -18,6 +18,7 @@ from pakt.machine.settings import Settings
 CONFIGURATION = "hercules.cnf"
 SCRIPT = "hercules.rc"
 LOG = "hercules.log"
+UTILITIES = ("dasdload", "dasdls", "dasdseq")
 
 # Its input closes when the host dies, however that happens; it then ends its own process group.
 _WATCHDOG = 'read -r _; rm -rf -- "$0"; kill -s KILL 0'
@@ -40,9 +41,17 @@ def find_hercules(settings: Settings) -> Path:
         if not found:
             raise JobError(
                 "Hercules was not found. Install it (apt install hercules, brew install hercules, or without sudo: "
-                "python -m pakt.machine.install), or give its path in PAKT_HERCULES."
+                "pakt doctor --fetch), or give its path in PAKT_HERCULES."
             )
     return Path(found).absolute()
+
+
+def find_utility(hercules: Path, name: str) -> str:
+    beside = os.pathsep.join(map(str, (hercules.parent, hercules.resolve().parent)))
+    command = shutil.which(name, path=beside) or shutil.which(name)
+    if not command:
+        raise JobError(f"Hercules' {name} was found neither beside {hercules} nor on the PATH")
+    return command
 
 
 def wait_code(log: str) -> int | None:
@@ -66,11 +75,7 @@ class Workshop:
         return status != -signal.SIGKILL or time.monotonic() - start < seconds
 
     def utility(self, name: str, *arguments: str) -> None:
-        beside = os.pathsep.join(map(str, (self.hercules.parent, self.hercules.resolve().parent)))
-        command = shutil.which(name, path=beside) or shutil.which(name)
-        if not command:
-            raise JobError(f"Hercules' {name} was found neither beside {self.hercules} nor on the PATH")
-        if self._run([command, *arguments], "utility.log", 600):
+        if self._run([find_utility(self.hercules, name), *arguments], "utility.log", 600):
             raise JobError(f"{name} failed: " + " / ".join(self.read("utility.log").strip().splitlines()[-2:]))
 
     def read(self, name: str) -> str:

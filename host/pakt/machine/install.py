@@ -8,10 +8,9 @@ import tempfile
 from pathlib import Path
 
 from pakt.errors import JobError, PaktError
-from pakt.machine.hercules import find_hercules, installed_folder
+from pakt.machine.hercules import UTILITIES, find_hercules, installed_folder
 from pakt.machine.settings import Settings
 
-_COMMANDS = ("hercules", "dasdload", "dasdls", "dasdseq")
 _WRAPPER = """#!/bin/sh
 root={root}
 export LD_LIBRARY_PATH="$root/usr/lib/hercules${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}"
@@ -36,7 +35,7 @@ def ensure_hercules(settings: Settings) -> Path:
     with tempfile.TemporaryDirectory(dir=home.parent) as scratch:
         unpacked = _unpack(Path(scratch))
         (unpacked / "bin").mkdir()
-        for command in _COMMANDS:
+        for command in ("hercules", *UTILITIES):
             wrapper = unpacked / "bin" / command
             wrapper.write_text(_WRAPPER.format(root=shlex.quote(str(home)), command=command), encoding="utf-8")
             wrapper.chmod(0o755)

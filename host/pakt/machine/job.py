@@ -13,8 +13,9 @@ from pakt.machine.build import System, build_system
 from pakt.machine.counter import InstructionCounter
 from pakt.machine.results import JobResult, printed_records
 from pakt.machine.settings import Settings
-from pakt.machine.volume import mounted, save_image
+from pakt.machine.volume import mounted
 from pakt.resources import EMULATOR
+from pakt.storage import write_whole
 from pakt.toolchain.objects import LoadModule
 
 READER, PUNCH, PRINTER = "reader.deck", "punch.deck", "printer.txt"
@@ -64,7 +65,7 @@ def run_job(
         if not (in_time and result.finished):
             raise result.failure(_why_unfinished(log) if in_time else _overdue(result, seconds), log)
         if volume:
-            save_image(image, volume)
+            write_whole(volume, image.read_bytes())
         if profile:
             counter = InstructionCounter(
                 system, programs, settings.storage, sum(bool(step.storage) for step in result.steps)

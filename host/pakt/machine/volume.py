@@ -4,7 +4,6 @@ import contextlib
 import fcntl
 import os
 import re
-import shutil
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +13,7 @@ from pakt.errors import InputError
 from pakt.machine import disk, hercules, layout
 from pakt.machine.build import build_program, build_system
 from pakt.machine.settings import Settings
+from pakt.storage import write_whole
 
 if TYPE_CHECKING:
     from pakt.toolchain.pli import Options
@@ -38,24 +38,6 @@ def mounted(path: Path) -> Iterator[disk.Volume]:
             if os.path.samestat(os.fstat(file.fileno()), path.stat()):  # not replaced while we waited
                 yield disk.read_image(path)
                 return
-
-
-def save_image(image: Path, path: Path) -> None:
-    target = path.resolve()
-    copy = target.with_name(f".{target.name}.new")
-    try:
-        with image.open("rb") as source, copy.open("wb") as file:
-            if target.exists():
-                shutil.copymode(target, copy)
-            shutil.copyfileobj(source, file, 1 << 20)
-            file.flush()
-            os.fsync(file.fileno())
-        copy.replace(target)
-    except OSError as error:
-        raise InputError(f"cannot write the volume {path}: {error.strerror}") from None
-    finally:
-        with contextlib.suppress(OSError):
-            copy.unlink()
 
 
 def create(path: Path, serial: str, settings: Settings) -> None:
@@ -128,4 +110,4 @@ def _update(path: Path, change: Callable[[disk.Volume], list[disk.DataSet]], set
 
 def _write(path: Path, volume: disk.Volume, settings: Settings) -> None:
     with hercules.workshop(settings) as shop:
-        save_image(disk.write_image(shop, build_system(settings), volume.serial, volume.data_sets), path)
+        write_whole(path, disk.write_image(shop, build_system(settings), volume.serial, volume.data_sets).read_bytes())

@@ -35,6 +35,12 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
     return {"mismatch": comparison.mismatch, "results": results}
 
 
+def comparison_rows(comparison: Comparison) -> Iterator[list[object]]:
+    yield ["classifier", "input", "rate", *comparison.results[0].evaluation.measures]
+    for result in comparison.results:
+        yield [result.classifier, result.input, result.rate, *(m.value for m in result.evaluation.measures.values())]
+
+
 def comparison_lines(comparison: Comparison) -> Iterator[str]:
     rivals = {FULL: "vs full", FIRST: "vs first", PLAIN: "vs plain"}
     rivals = {rival: name for rival, name in rivals.items() if any(rival in r.gains for r in comparison.results)}

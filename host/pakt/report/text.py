@@ -1,12 +1,16 @@
 """Plain text for a terminal."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+
+# Control characters, line breaks, halves of surrogate pairs, and the marks that reorder the rest of a line.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(name: str) -> str:
     """A user's name for something, with any control characters spelled out."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in name)
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), name)
 
 
 def table(rows: Iterable[Sequence[object]]) -> Iterator[str]:

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from pakt.api.explanation import Explanation
+from pakt.api.explanation import Explanation, by_topic
+from pakt.corpus.folded import Corpus
+from pakt.reference.arithmetic import Integers
+from pakt.reference.model import AnyModel
 from pakt.report.text import printable, table
 
 
@@ -13,6 +16,12 @@ def verdict_json(name: str, topic: str | None, scores: dict[str, float], why: Ex
     if why:
         verdict |= {"keywords": [share._asdict() for share in why.keywords], "arcs": why.arcs}
     return verdict
+
+
+def verdict_rows(model: AnyModel, corpus: Corpus, winners: Integers, scores: Integers) -> Iterator[list[object]]:
+    yield ["id", "topic", *(f"score {topic}" for topic in model.topics)]
+    for entry, winner, row in zip(corpus.entries, winners, scores, strict=True):
+        yield [entry.id, model.topic(winner), *by_topic(model, row.tolist()).values()]
 
 
 def verdict_lines(name: str, topic: str | None, scores: dict[str, float], why: Explanation | None) -> Iterator[str]:

@@ -1,0 +1,62 @@
+"""The options of every command that takes texts."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from typer import Option
+
+from pakt.corpus.reading import Format, Reading, Split
+from pakt.errors import InputError
+
+FILES_HELP = "CSV, .xlsx, JSON Lines, a folder with a folder for each topic, and others; - is standard input."
+
+
+def _reading(
+    encoding: Annotated[str | None, Option(metavar="NAME", help="Such as cp1251 or koi8-r.  [default: UTF-8]")] = None,
+    column: Annotated[
+        list[str] | None,
+        Option(metavar="FIELD=NAME", help="Which column is the text, topic, title, id, ...; may be repeated."),
+    ] = None,
+    no_header: Annotated[bool, Option("--no-header", help="The table has none: give --column text=2 etc.")] = False,
+    delimiter: Annotated[str | None, Option(metavar="CHAR|tab", help="Between cells.  [default: found]")] = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="The workbook's sheet.")] = None,
+    split: Annotated[Split | None, Option(help="One part of Reuters-21578 (ModApte), or of a job's deck.")] = None,
+    format: Annotated[
+        Format | None, Option(metavar="NAME", help=f"The input's, if its name does not tell: {', '.join(Format)}.")
+    ] = None,
+) -> Reading:
+    columns: dict[str, list[str]] = {}
+    for choice in column or []:
+        field, _, name = choice.partition("=")
+        if not name:
+            raise InputError(f"--column {choice}: write it as FIELD=NAME, such as text=Message or topic=2")
+        columns.setdefault(field.strip().lower(), []).append(name.strip())
+    return Reading(
+        encoding=encoding,
+        format=format,
+        columns=columns,
+        header=not no_header,
+        delimiter="\t" if delimiter in ("tab", r"\t") else delimiter,
+        sheet=sheet,
+        split=split,
+    )
+
+
+_OPTIONS = inspect.signature(_reading).parameters
+
+
+def with_reading(command: Callable[..., None]) -> Callable[..., None]:
+    """Offers the options above in place of the command's parameter `reading`."""
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        reading = _reading(**{name: arguments.pop(name) for name in _OPTIONS})
+        command(reading=reading, **arguments)
+
+    own = (parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "reading")
+    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*own, *_OPTIONS.values())]
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

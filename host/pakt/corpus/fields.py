@@ -1,0 +1,122 @@
+"""Finding our fields among a file's columns, and making a text of them."""
+
+import json
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from pakt.corpus.names import USUAL_KEYS, Topics, column_key
+from pakt.corpus.reading import Reading
+from pakt.corpus.source import Source
+from pakt.corpus.typography import Document
+from pakt.errors import InputError
+from pakt.limits import LONGEST_TEXT
+
+TEXT_FIELDS = {"text", "title", "html"}
+# Under this key a record keeps the names of its file's columns, for messages.
+COLUMNS = "columns"
+
+Places = dict[str, list[int]]
+
+log = logging.getLogger(__name__)
+
+
+class Text(NamedTuple):
+    id: str
+    content: str
+    topic: str | None = None
+    # Other topics that an examiner would accept (rule 15).
+    also: tuple[str, ...] = ()
+    # As the file has it. Only the laboratory reads it.
+    date: object = None
+    # What the text was made from, if it was not plain text: a record's fields, or a document's file.
+    record: Mapping[str, Any] = {}
+    document: Document | None = None
+
+
+def find_fields(names: Sequence[str], reading: Reading) -> Places:
+    """For each field that is there, the places of the columns that could be it, the best first."""
+    keys = [column_key(name) for name in names]
+
+    def places(wanted: Sequence[str]) -> list[int]:
+        return [place for key in wanted if key in keys for place, own in enumerate(keys) if own == key]
+
+    found = {field: places(list(map(column_key, reading.named(field)))) for field in reading.columns}
+    taken = {place for named in found.values() for place in named}
+    for field in USUAL_KEYS.keys() - found.keys():
+        found[field] = [place for place in places(USUAL_KEYS[field]) if place not in taken]
+    return {field: found[field] for field in USUAL_KEYS if found[field]}
+
+
+def choose_fields(names: Sequence[str], source: Source, told: set[str]) -> Places:
+    """Says what is in doubt, unless that has been `told` already."""
+    reading, found, doubts = source.reading, find_fields(names, source.reading), []
+    for field in reading.columns:
+        missing = [name for name in reading.named(field) if column_key(name) not in map(column_key, names)]
+        if missing and field == "text":
+            raise InputError(f"{source.name}: there is no column {missing[0]!r}; the columns are {listed(names)}")
+        doubts += [f"there is no column {name!r} for the {field}" for name in missing]
+    for field, places in found.items():
+        if len(places) > 1 and field not in reading.columns:
+            taken, other = names[places[0]], names[places[1]]
+            doubts.append(f"the {field} is taken from {taken!r}, not {other!r} (--column {field}=NAME chooses)")
+            del places[1:]
+    if found.keys() & TEXT_FIELDS == {"title"} and len(found) < len(names):
+        doubts.append(f"only titles were found (--column text=NAME names the text among {listed(names)})")
+    for doubt in doubts:
+        if doubt not in told:
+            log.warning("%s: %s.", source.name, doubt)
+            told.add(doubt)
+    return found
+
+
+def record_of(values: Sequence[Any], places: Places, names: Sequence[str], where: str) -> dict[str, Any]:
+    record = {field: values[chosen[0]] for field, chosen in places.items()}
+    if len(places.get("text", ())) > 1:
+        record["text"] = "\n\n".join(string_of(values[place], "text", where) for place in places["text"])
+    record[COLUMNS] = names
+    return record
+
+
+def text_of(record: dict[str, Any], where: str, topics: Topics, labelled: bool) -> Text:
+    get = record.get
+    if "text" not in record and TEXT_FIELDS.isdisjoint(record):
+        raise _absent("text", record, where)
+    title, body = string_of(get("title"), "title", where), string_of(get("text"), "text", where)
+    html = "" if body else string_of(get("html"), "html", where)
+    if len(title) + len(body) + len(html) > LONGEST_TEXT:
+        raise InputError(f"{where}: a text may have {LONGEST_TEXT:,} characters at most")
+    if html:
+        from pakt.corpus.web import parse_html
+
+        body, title, _ = parse_html(html, title)
+    topic = topics[string_of(get("topic"), "topic", where)]
+    if labelled and not topic:
+        raise InputError(f"{where}: this text has no topic") if "topic" in record else _absent("topic", record, where)
+    also: tuple[str, ...] = ()
+    if others := get("also"):
+        labels = (string_of(other, "also", where) for other in (others if isinstance(others, list) else [others]))
+        also = tuple(filter(None, map(topics.__getitem__, labels)))
+    name = string_of(get("id"), "id", where) or where
+    return Text(name, f"{title} {body}" if title else body, topic or None, also, get("date"), record)
+
+
+def string_of(value: Any, field: str, where: str) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, list) and len(value) < 2:
+        return string_of(value[0] if value else None, field, where)
+    if isinstance(value, list | dict):
+        raise InputError(f'{where}: "{field}" must be a single string')
+    return json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(repr(name[:40]) for name in names[:20]) + (", ..." if len(names) > 20 else "")
+
+
+def _absent(field: str, record: dict[str, Any], where: str) -> InputError:
+    columns = listed(record.get(COLUMNS, ())) or "its fields"
+    return InputError(f"{where}: no {field} was found among {columns}; if it is there, give --column {field}=NAME")

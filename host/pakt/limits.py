@@ -1,0 +1,8 @@
+"""The most that the host takes. docs/input.md explains each."""
+
+# In characters.
+LONGEST_TEXT = 32_000_000
+# A line, or a file that must be read whole: in characters, or in bytes once unpacked.
+LARGEST_PIECE = 256_000_000
+# PAKT keeps keywords for every pair of topics.
+MOST_TOPICS = 300

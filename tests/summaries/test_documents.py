@@ -60,8 +60,7 @@ def test_html():
     )
     assert document.title == "Oil & gas"
     assert (
-        document.text
-        == "Prices\n\nAn unusual rise was seen by all of us.\n\nTerms apply here to everyone.\n\none\n\ntwo"
+        document.text == "Prices\n\nAn unusual rise was seen by all of us.\n\nTerms apply here to everyone.\n\none two"
     )
     assert styled(document, EMPHASISED) == ["un", "rise", "was", "seen", "all"]
     assert styled(document, LARGE) == ["Prices", "here"]

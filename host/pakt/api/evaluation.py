@@ -85,4 +85,5 @@ def _jackknife(value: float | None, without_each_group: list[float | None], most
         return Estimate(value)
     freedom = len(without_each_group) - 1
     half = float(stdtrit(freedom, 0.975) * np.sqrt(freedom * np.array(without_each_group).var()))
-    return Estimate(value, (max(value - half, 0), min(value + half, most)))
+    # No spread at all means too few texts or errors to tell, and not certainty.
+    return Estimate(value, (max(value - half, 0), min(value + half, most)) if half > 1e-12 else None)

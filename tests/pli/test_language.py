@@ -68,6 +68,15 @@ CASES = {
         SHOW: PROC(S); DCL S CHAR(3); PUT EDIT(S)(A); END;""",
         ["YES"],
     ),
+    "sums over neighbouring words, apart and overlapping": (
+        """DCL (A(0:8),B(2,8)) FIXED BIN(31), P POINTER, C(8) FIXED BIN(31) BASED(P);
+        A=1; B=2; P=ADDR(A);
+        DO J=1 TO 2;
+        DO I=1 TO 8; A(I)=A(I)+B(J,I); END;
+        DO I=1 TO 8; A(I)=A(I)+C(I); END;
+        END; PUT EDIT(A)(F(4));""",
+        ["   1   7  16  28  43  61  82 106 133"],
+    ),
     "one END closes several groups": (
         "K=0; A: DO I=1 TO 3; BEGIN; DO J=1 TO 2; K=K+1; END A; PUT EDIT(K)(F(2));",
         [" 6"],

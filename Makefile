@@ -2,12 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run-emulated test parity bench weights lint setup
+.PHONY: run-emulated reproduce browser test parity bench weights lint setup
 
 run-emulated: setup
 	$(BIN)/pakt run
 
-test: setup
+# make reproduce CORPUS=news.jsonl
+reproduce: setup
+	$(BIN)/pakt reproduce $(CORPUS) --out build/reproduction
+
+test: setup browser
 	$(BIN)/pytest -q -n auto
 
 parity: setup
@@ -28,9 +32,18 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 setup: $(INSTALLED)
 	@$(BIN)/python -m pakt.machine.install
+
+# For the tests of the web page.
+browser: .venv/.playwright
+	@$(BIN)/python tests/chromium.py
+
+.venv/.playwright: $(INSTALLED)
+	$(BIN)/pip install -q --disable-pip-version-check -c requirements.lock -e '.[browser]'
+	touch $@
 
 $(INSTALLED): pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \

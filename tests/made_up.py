@@ -50,3 +50,14 @@ def random_case(seed, most_topics=8):
         antifeatures=words_of(fold(" ".join(chance.sample(vocabulary, 3)))),
     )
     return learn, texts(25, topics), texts(15, topics), settings
+
+
+def write_newspaper(path):
+    """Six topics of 40 long texts, so alike that PAKT often errs."""
+    generator = random.Random(1981)
+    with path.open("w") as file:
+        for number in range(240):
+            topic = number % 6
+            words = [f"w{generator.randrange(300)}" for _ in range(200)]
+            words[generator.randrange(150)] = f"sign{topic}"
+            print(json.dumps({"id": f"n{number}", "topic": f"t{topic}", "text": " ".join(words)}), file=file)

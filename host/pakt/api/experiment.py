@@ -1,8 +1,8 @@
 """The whole experiment as one job on the machine: learn, retrain, select, classify; then the same in the reference."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pakt.api.engines import classify, require_two_topics, train
@@ -32,6 +32,7 @@ class Marks(NamedTuple):
 @dataclass(frozen=True)
 class Experiment:
     outcome: Outcome
+    corpora: Sequence[Corpus]
     exam: Corpus | None
     # None if the reference was not run.
     parity: bool | None
@@ -64,7 +65,7 @@ def run(
     require_two_topics(corpora)
     machine, blank = machine or Machine(), blank_model(settings)
     if not parity:
-        return Experiment(machine.run(blank, corpora, exam), exam, None, None)
+        return Experiment(machine.run(blank, corpora, exam), corpora, exam, None, None)
 
     def in_the_reference() -> tuple[AnyModel, Verdicts | None]:
         model = train(corpora, settings)
@@ -78,4 +79,12 @@ def run(
     mismatch = model_mismatch(outcome.model, model)
     if exam and verdicts and not mismatch:
         mismatch = verdict_mismatch(outcome.verdicts, verdicts, model, exam)
-    return Experiment(outcome, exam, mismatch is None, mismatch)
+    return Experiment(outcome, corpora, exam, mismatch is None, mismatch)
+
+
+def earlier_models(experiment: Experiment, machine: Machine) -> Iterator[AnyModel]:
+    """The model before each retraining, which the job itself never selects."""
+    model, machine = blank_model(experiment.outcome.model.settings), replace(machine, keep=None, profile=False)
+    for corpus in experiment.corpora[:-1]:
+        model = machine.run(model, [corpus]).model
+        yield model

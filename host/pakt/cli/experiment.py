@@ -22,6 +22,7 @@ from pakt.cli.common import (
     MethodOption,
     PairSize,
     Profile,
+    check_destination,
     check_one_format,
     chosen_settings,
     print_csv,
@@ -35,6 +36,7 @@ from pakt.corpus.reading import Reading
 from pakt.errors import InputError
 from pakt.report.text import printable
 from pakt.resources import DATASETS, PLI
+from pakt.storage import write_whole
 
 PARITY_BROKE = 1
 
@@ -64,6 +66,9 @@ def run(
     pli: Annotated[Path | None, Option(metavar="DIR", help="Run an edited copy of the PL/I programs.")] = None,
     no_parity: Annotated[bool, Option("--no-parity", help="Do not compare with the reference.")] = False,
     profile: Profile = False,
+    report: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a web page about the job. Implies --profile.")
+    ] = None,
     as_json: AsJson = False,
     as_csv: AsCsv = False,
     keep: Keep = None,
@@ -77,12 +82,15 @@ def run(
     train_reading = exam_reading = reading
     if train and sample:
         raise InputError("give either --train or --sample")
+    if report:
+        check_page(report)
+        profile = True
+    is_sample = not train
     if not train:
-        folder = DATASETS / "sample" / (sample or (Language.RU if antifeatures == "ru" else Language.EN))
+        *train, sample_exam = sample_files(sample or (Language.RU if antifeatures == "ru" else Language.EN))
         train_reading = Reading(topics=reading.topics)
         exam_reading = reading if exam else train_reading
-        train, exam = [folder / "learn.jsonl", folder / "relearn.jsonl"], exam or folder / "exam.jsonl"
-        log.info("Learning the sample. Its texts are model-written, so accuracy on it is no evidence.")
+        exam = exam or sample_exam
     machine = pakt.Machine(hercules=hercules, deadline=deadline, keep=keep, pli=pli or PLI, profile=profile)
     corpora = read_for_learning(train, keep_order, train_reading)
     questions = Corpus.read(exam, labelled=False, reading=exam_reading) if exam else None
@@ -103,6 +111,35 @@ def run(
         print_csv([("id", "topic"), *experiment.verdicts])
     else:
         print_lines(experiment_lines(experiment))
-    if experiment.mismatch:
-        log.error("pakt: parity broke at %s", printable(experiment.mismatch))
+    if report:
+        from pakt.report.page import Origin, render
+        from pakt.report.provenance import input_digest, reading_choices
+
+        digests = [*map(input_digest, train, corpora), *([input_digest(exam, questions)] if exam and questions else [])]
+        choices = {"keep_order": keep_order, "programs": "edited" if pli else "as shipped"} | reading_choices(reading)
+        write_page(report, render(experiment, machine, Origin(digests, choices, is_sample)))
+    require_parity(experiment.mismatch)
+
+
+def sample_files(language: Language) -> list[Path]:
+    log.info("Learning the sample. Its texts are model-written, so accuracy on it is no evidence.")
+    return [DATASETS / "sample" / language / f"{name}.jsonl" for name in ("learn", "relearn", "exam")]
+
+
+def check_page(path: Path) -> None:
+    from pakt.report.page import is_page
+
+    if path.is_file() and not is_page(path):
+        raise InputError(f"{path} already exists, and is not a page that PAKT wrote: choose another name")
+    check_destination(path, force=True)
+
+
+def write_page(path: Path, page: bytes) -> None:
+    write_whole(path, page)
+    log.info("The page is %s", path)
+
+
+def require_parity(mismatch: str | None) -> None:
+    if mismatch:
+        log.error("pakt: parity broke at %s", printable(mismatch))
         raise Exit(PARITY_BROKE)

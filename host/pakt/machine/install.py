@@ -1,5 +1,6 @@
 """`python -m pakt.machine.install`: if there is no Hercules, unpacks Debian's or Ubuntu's into the cache. No sudo."""
 
+import re
 import shlex
 import shutil
 import subprocess
@@ -30,35 +31,44 @@ def ensure_hercules(settings: Settings) -> Path:
             "(brew install hercules), or give its path in PAKT_HERCULES."
         )
     home = installed_folder(settings).parent.absolute()
-    print(f"Fetching Hercules into {home}", file=sys.stderr)
-    home.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=home.parent) as scratch:
-        unpacked = _unpack(Path(scratch))
-        (unpacked / "bin").mkdir()
-        for command in ("hercules", *UTILITIES):
-            wrapper = unpacked / "bin" / command
-            wrapper.write_text(_WRAPPER.format(root=shlex.quote(str(home)), command=command), encoding="utf-8")
-            wrapper.chmod(0o755)
-        shutil.rmtree(home, ignore_errors=True)
-        unpacked.rename(home)
+    root = shlex.quote(str(home))
+    unpack("hercules", home, {name: _WRAPPER.format(root=root, command=name) for name in ("hercules", *UTILITIES)})
     return find_hercules(settings)
 
 
-def _unpack(scratch: Path) -> Path:
+def unpack(package: str, home: Path, scripts: dict[str, str], *, with_dependencies: bool = False) -> None:
+    """Makes `home` anew, with the package's files, and with the `scripts` in its bin/."""
+    print(f"Fetching {package.title()} into {home}", file=sys.stderr)
+    home.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=home.parent) as scratch:
+        unpacked = _fetch(package, Path(scratch), with_dependencies)
+        (unpacked / "bin").mkdir(exist_ok=True)
+        for name, script in scripts.items():
+            (unpacked / "bin" / name).write_text(script, encoding="utf-8")
+            (unpacked / "bin" / name).chmod(0o755)
+        shutil.rmtree(home, ignore_errors=True)
+        unpacked.rename(home)
+
+
+def _fetch(package: str, scratch: Path, with_dependencies: bool) -> Path:
     """apt keeps its lists in the scratch folder, so it needs no privilege, and it checks the package's signature."""
     (scratch / "lists" / "partial").mkdir(parents=True)
     apt = ["apt-get", "-qq", "-o", f"Dir::State::Lists={scratch / 'lists'}", "-o", f"Dir::Cache={scratch}"]
-    # The update fails if any one source does; whether Hercules' source did, the download will show.
+    # The update fails if any one source does; whether the package's source did, the download will show.
     update = subprocess.run([*apt, "update"], capture_output=True, text=True)
-    _run([*apt, "download", "hercules"], scratch, update.stderr)
-    _run(["dpkg-deb", "-x", *map(str, scratch.glob("hercules_*.deb")), "hercules"], scratch)
-    return scratch / "hercules"
 
+    def run(*command: str) -> str:
+        done = subprocess.run(command, cwd=scratch, capture_output=True, text=True)
+        if done.returncode:
+            said = (update.stderr + done.stderr).rstrip()
+            raise JobError(f"{package.title()} could not be fetched. {command[0]} said:\n{said}")
+        return done.stdout
 
-def _run(command: list[str], folder: Path, earlier_errors: str = "") -> None:
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if done.returncode:
-        raise JobError(f"Hercules could not be fetched. {command[0]} said:\n{earlier_errors}{done.stderr}".rstrip())
+    plan = run(*apt, "install", "--simulate", "--no-install-recommends", package) if with_dependencies else ""
+    run(*apt, "download", *{package, *re.findall(r"^Inst (\S+)", plan, re.MULTILINE)})
+    for archive in sorted(scratch.glob("*.deb")):
+        run("dpkg-deb", "-x", str(archive), "unpacked")
+    return scratch / "unpacked"
 
 
 if __name__ == "__main__":

@@ -55,6 +55,8 @@ class Outcome(NamedTuple):
     steps: list[StepSummary]
     listing: str
     hercules_version: str
+    # By the step's name.
+    programs: dict[str, LoadModule]
 
 
 def programs(
@@ -111,7 +113,8 @@ class Machine:
             steps = _steps(result, output.words_read().tolist(), sizes, settings)
         except (ValueError, IndexError) as error:
             raise result.failure(f"the job did not punch the cards that PAKT expects: {error}.") from None
-        return Outcome(model, verdicts, steps, result.listing, result.hercules_version)
+        loaded = {step.name: modules[step.program] for step in result.steps}
+        return Outcome(model, verdicts, steps, result.listing, result.hercules_version, loaded)
 
 
 def _learnt(output: Punched, old: AnyModel, topics: tuple[str, ...], corpora: Sequence[Corpus]) -> AnyModel:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 import pakt
-from pakt.api.experiment import Experiment
+from pakt.api.experiment import Experiment, Marks
+from pakt.machine.pace import CLASSIFYING, LEARNING, pace
 from pakt.machine.pakt_job import StepSummary
 from pakt.machine.profile import total
 from pakt.machine.timing import OPERATIONS_A_SECOND, estimated_seconds, reader_seconds
@@ -16,16 +17,11 @@ from pakt.report.model import summary_json, summary_line
 from pakt.report.profile import MODEL_NOTE, duration, hottest_lines, profile_json
 from pakt.report.text import printable, table
 
-# For the steps whose names begin so: the machine that the paper speaks of, and what it says.
-_CLAIMS = [
-    ("Learning and selecting", ("LEARN", "SELECT"), "EC-1022", "The paper reports 160."),
-    ("Classifying", ("CLASSIFY",), "EC-1020", "The paper asks for a teletype's pace, which is about 67."),
-]
+_CLAIMS = {LEARNING: "The paper reports", CLASSIFYING: "The paper asks for a teletype's pace, which is about"}
 
 
 def experiment_json(experiment: Experiment) -> dict[str, Any]:
     marks, outcome = experiment.marks, experiment.outcome
-    versions = {"pakt": pakt.__version__, "python": platform.python_version(), "numpy": np.__version__}
     return {
         "parity": experiment.parity,
         "mismatch": experiment.mismatch,
@@ -35,8 +31,13 @@ def experiment_json(experiment: Experiment) -> dict[str, Any]:
         **summary_json(outcome.model),
         "verdicts": [{"id": name, "topic": topic} for name, topic in experiment.verdicts],
         "steps": list(map(_step_json, outcome.steps)),
-        "versions": versions | {"hercules": outcome.hercules_version},
+        "versions": versions(experiment),
     }
+
+
+def versions(experiment: Experiment) -> dict[str, str]:
+    host = {"pakt": pakt.__version__, "python": platform.python_version(), "numpy": np.__version__}
+    return host | {"hercules": experiment.outcome.hercules_version}
 
 
 def experiment_lines(experiment: Experiment) -> Iterator[str]:
@@ -49,19 +50,26 @@ def experiment_lines(experiment: Experiment) -> Iterator[str]:
     yield ""
     yield f"Model: {summary_line(outcome.model)}."
     if marks.texts:
-        yield (
-            f"Exam: {marks.right} of {marks.texts} right ({marks.right / marks.texts:.1%}), "
-            f"or {marks.right + marks.discrepancies} with the discrepancies that the examiner accepts; "
-            f"errors: {marks.errors}, of them without a verdict: {marks.no_verdict}."
-        )
+        yield exam_line(marks)
+    yield parity_line(experiment)
+
+
+def exam_line(marks: Marks) -> str:
+    return (
+        f"Exam: {marks.right} of {marks.texts} right ({marks.right / marks.texts:.1%}), "
+        f"or {marks.right + marks.discrepancies} with the discrepancies that the examiner accepts; "
+        f"errors: {marks.errors}, of them without a verdict: {marks.no_verdict}."
+    )
+
+
+def parity_line(experiment: Experiment) -> str:
     if experiment.parity is None:
-        yield "Parity: not checked."
-    elif experiment.mismatch:
-        yield f"Parity: BROKEN. The first difference: {printable(experiment.mismatch)}."
-    elif outcome.model.settings.method == Method.PLUS:
-        yield "Parity: exact. The reference has the same table, byte for byte, and the same scores and verdicts."
-    else:
-        yield "Parity: exact. The reference has the same lexicon, evictions, keywords, weights, scores and verdicts."
+        return "Parity: not checked."
+    if experiment.mismatch:
+        return f"Parity: BROKEN. The first difference: {printable(experiment.mismatch)}."
+    if experiment.outcome.model.settings.method == Method.PLUS:
+        return "Parity: exact. The reference has the same table, byte for byte, and the same scores and verdicts."
+    return "Parity: exact. The reference has the same lexicon, evictions, keywords, weights, scores and verdicts."
 
 
 def _step_json(step: StepSummary) -> dict[str, Any]:
@@ -78,13 +86,14 @@ def _profile_lines(steps: Sequence[StepSummary]) -> Iterator[str]:
     for name, words, storage, cards, executed in steps:
         counts = f"{words:,}", f"{storage:,}", f"{total(executed):,}", f"{total(executed) / words:.1f}" if words else ""
         rows.append((name, *counts, *map(duration, [*estimated_seconds(executed).values(), reader_seconds(cards)])))
-    yield from ("", *table(rows), "", MODEL_NOTE)
-    for work, prefixes, machine, claim in _CLAIMS:
-        chosen = [step for step in steps if step.name.startswith(prefixes)]
-        if words := sum(step.words for step in chosen):
-            computing = sum(estimated_seconds(step.executed)[machine] for step in chosen)
-            reading = sum(reader_seconds(step.cards) for step in chosen)
+    yield from ("", *table(rows), "", MODEL_NOTE, *pace_lines(steps))
+
+
+def pace_lines(steps: Sequence[StepSummary]) -> Iterator[str]:
+    for work, claim in _CLAIMS.items():
+        processor, reader = pace(work, steps)
+        if processor:
             yield (
-                f"{work} on an {machine}: {60 * words / computing:,.0f} words a minute in the processor, "
-                f"{60 * words / reading:,.0f} through the card reader. {claim}"
+                f"{work.name} on an {work.machine}: {processor:,.0f} words a minute in the processor, "
+                f"{reader:,.0f} through the card reader. {claim} {work.papers_pace}."
             )

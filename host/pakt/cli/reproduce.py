@@ -1,0 +1,104 @@
+"""`pakt reproduce`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import pakt
+from pakt.cli.common import (
+    Antifeatures,
+    AsJson,
+    Deadline,
+    Engine,
+    Hercules,
+    Keep,
+    check_destination,
+    chosen_settings,
+    print_json,
+    print_lines,
+)
+from pakt.cli.experiment import Language, check_page, require_parity, sample_files, write_page
+from pakt.cli.reading import with_reading
+from pakt.corpus.documents import read_all
+from pakt.corpus.folded import Corpus
+from pakt.corpus.reading import Reading
+from pakt.errors import InputError
+
+_DRAWS, _SEED = 100, 1981
+
+log = logging.getLogger(__name__)
+
+
+@with_reading
+def reproduce(
+    reading: Reading,
+    out: Annotated[Path, Option(metavar="DIR", help="Where index.html goes.")],
+    corpus: Annotated[
+        Path | None, Argument(metavar="[CORPUS]", help="Texts with topics.  [default: the sample]")
+    ] = None,
+    confusion: Annotated[Path | None, Option(metavar="FILE", help='Texts for a fifth topic, "confusion".')] = None,
+    draws: Annotated[int | None, Option(metavar="N", min=1, max=10_000, help=f"[default: {_DRAWS}]")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help=f"[default: {_SEED}]")] = None,
+    review: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the disagreements here for a person to mark; read the marks.")
+    ] = None,
+    engine: Annotated[
+        Engine, Option(help="For the draws after the first, which is always emulated.")
+    ] = Engine.HERCULES,
+    antifeatures: Antifeatures = None,
+    as_json: AsJson = False,
+    keep: Keep = None,
+    hercules: Hercules = None,
+    deadline: Deadline = None,
+) -> None:
+    """Repeat the experiment of 1981, judge the paper's claims, and write a web page about it."""
+    from pakt.report.claims import claim_lines, claims_json
+    from pakt.report.page import Origin, render
+    from pakt.report.provenance import file_digest, input_digest, reading_choices
+    from pakt.report.review import Review
+    from pakt.study import reproduction
+    from pakt.study.claims import Accepted, judge_claims
+    from pakt.study.draws import Draw, make_draws
+
+    if not corpus and (confusion, draws, seed) != (None, None, None):
+        raise InputError("--confusion, --draws and --seed need a corpus: the sample is one fixed draw")
+    paths = [corpus, *filter(None, [confusion])] if corpus else sample_files(Language.EN)
+    inputs = [read_all(path, labelled=path is corpus, reading=reading if corpus else None) for path in paths]
+    choices: dict[str, object] = {}
+    if corpus:
+        draws, seed = draws or _DRAWS, _SEED if seed is None else seed
+        choices = {"draws": draws, "seed": seed, "engine": engine} | reading_choices(reading)
+        choices |= {"confusion": confusion.name} if confusion else {}
+        drawn = make_draws(inputs[0], inputs[1] if confusion else None, draws, seed)
+    else:
+        drawn = [Draw(inputs[:2], [inputs[2]] * 2)]
+    corpora = [Corpus(texts, str(path)) for texts, path in zip(inputs, paths, strict=True)]
+    settings = chosen_settings(corpora[0], antifeatures, reading)
+    assert isinstance(settings, pakt.Settings)
+
+    page = out / "index.html"
+    out.mkdir(parents=True, exist_ok=True)
+    check_page(page)
+    if review:
+        check_destination(review, force=True)
+        if review.resolve() == page.resolve():
+            raise InputError(f"--review {review} is where the page goes: choose another name")
+    reviewer = Review(review) if review else None
+
+    machine = pakt.Machine(hercules=hercules, deadline=deadline, keep=keep)
+    result = reproduction.reproduce(drawn, settings, machine, emulate_all=engine == Engine.HERCULES)
+    digests = list(map(input_digest, paths, corpora))
+    accepted: Accepted = {}
+    if review and reviewer:
+        accepted, unmarked = reviewer.update(result)
+        log.info("%s: %d disagreements are marked, and %d are not.", review, len(accepted), unmarked)
+        digests.append(file_digest(review))
+    claims = judge_claims(result, accepted, real_texts=corpus is not None)
+    write_page(page, render(result.exhibit, machine, Origin(digests, choices, not corpus), result, claims))
+    if as_json:
+        print_json(claims_json(result, claims))
+    else:
+        print_lines(claim_lines(result, claims))
+    require_parity(result.mismatch)

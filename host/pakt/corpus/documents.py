@@ -27,7 +27,7 @@ def document_of(text: Text) -> Document:
     if html:
         from pakt.corpus.web import parse_html
 
-        return parse_html(html, title)
+        return parse_html(html, title, text.id)
     return Document(body, title)
 
 

@@ -89,7 +89,7 @@ def text_of(record: dict[str, Any], where: str, topics: Topics, labelled: bool) 
     if html:
         from pakt.corpus.web import parse_html
 
-        body, title, _ = parse_html(html, title)
+        body, title, _ = parse_html(html, title, where)
     topic = topics[string_of(get("topic"), "topic", where)]
     if labelled and not topic:
         raise InputError(f"{where}: this text has no topic") if "topic" in record else _absent("topic", record, where)

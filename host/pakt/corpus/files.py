@@ -103,8 +103,7 @@ def _recognise(source: Source, format: str | None) -> tuple[str, Iterator[str]]:
     if not format:
         start = source.stream.peek(80)
         format = Format.DECK if opens_a_deck(start) else Format.HTML if _HTML_OPENING.match(start) else None
-    # One of Reuters' files has a byte of Latin-1.
-    lines = source.lines("latin-1" if format == Format.SGM else "UTF-8")
+    lines = source.lines()
     if format:
         return format, lines
     blank = 0
@@ -149,8 +148,8 @@ def _document(source: Source, format: str, lines: Iterator[str]) -> Document:
     from pakt.corpus.web import parse_html, parse_markdown, parse_page
 
     if format == Format.MARKDOWN:
-        return parse_markdown(source.joined(lines))
-    return parse_html(source.joined(lines)) if source.reading.encoding else parse_page(source)
+        return parse_markdown(source.joined(lines), source.name)
+    return parse_html(source.joined(lines), name=source.name) if source.reading.encoding else parse_page(source)
 
 
 def _why_unreadable(path: Path) -> str | None:

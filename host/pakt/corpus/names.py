@@ -22,6 +22,8 @@ USUAL_NAMES = {
     "predicted": "predicted, prediction, прогноз, предсказание",
 }
 _PUNCTUATION = re.compile(r"[\s_\-:*]+")
+# What may tell two labels apart only by a slip. Before a digit it is a sign or a decimal point.
+_SLIPS = re.compile(r"""[\s_\-.,;:'"\u00ad\u200b](?!\d)""")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)\.0+")
 _LIKE_NO_LABEL = {"na", "n/a", "nan", "null", "none", "-", "?"}
 
@@ -30,6 +32,10 @@ log = logging.getLogger(__name__)
 
 def _plain(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def _letters(name: str) -> str:
+    return _SLIPS.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
 @lru_cache(1024)
@@ -45,19 +51,24 @@ class Topics(dict[str, str]):
 
     def __init__(self) -> None:
         self._first: dict[str, str] = {}
+        self._by_letters: dict[str, str] = {}
 
     def know(self, topics: Iterable[str]) -> None:
         """Such as a model's, whose spellings must stand."""
         for topic in topics:
-            self[topic] = topic
+            self[topic] = self._by_letters[_letters(topic)] = topic
             self._first.setdefault(self._key(topic), topic)
 
     def __missing__(self, label: str) -> str:
         key = self._key(label)
-        if key in _LIKE_NO_LABEL and key not in self._first:
-            log.warning("The label %r is taken for a topic. If it means that there is none, leave it empty.", label)
-        topic = self[label] = self._first.setdefault(key, label.strip())
-        return topic
+        if key not in self._first:
+            topic = self._first[key] = label.strip()
+            if key in _LIKE_NO_LABEL:
+                log.warning("The label %r is taken for a topic. If it means that there is none, leave it empty.", topic)
+            elif key and (like := self._by_letters.setdefault(_letters(topic), topic)) != topic:
+                log.warning("The labels %r and %r are taken for two topics.", like, topic)
+        self[label] = self._first[key]
+        return self[label]
 
     @staticmethod
     def _key(label: str) -> str:

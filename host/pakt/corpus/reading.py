@@ -47,7 +47,7 @@ class Reading:
         try:
             "a".encode(self.encoding or "utf-8")
         except (LookupError, UnicodeError):
-            raise InputError(f"--encoding {self.encoding}: unknown; try cp1251, koi8-r, cp1252 or utf-16") from None
+            raise InputError(f"--encoding {self.encoding}: unknown; try cp1251, koi8-r, latin-1 or utf-16") from None
         for option, value, choices in ("format", self.format, Format), ("split", self.split, Split):
             if value and value not in list(choices):
                 raise InputError(f"the {option} must be one of {', '.join(choices)}, not {value!r}")

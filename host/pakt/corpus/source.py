@@ -16,7 +16,7 @@ from pakt.errors import InputError
 from pakt.limits import LARGEST_PIECE, LONGEST_TEXT
 
 STDIN = Path("-")
-ENCODING_ADVICE = "name its encoding with --encoding (such as cp1251, koi8-r, cp1252 or utf-16)"
+ENCODING_ADVICE = "name its encoding with --encoding (such as cp1251, koi8-r, latin-1 or utf-16)"
 _GZIP = b"\x1f\x8b"
 _TOO_LARGE = "split it, or give its texts as JSON Lines or CSV"
 
@@ -38,8 +38,8 @@ class Source:
     stream: io.BufferedReader | gzip.GzipFile
     reading: Reading
 
-    def lines(self, usual_encoding: str = "UTF-8") -> Iterator[str]:
-        encoding, number = self.reading.encoding or usual_encoding, 0
+    def lines(self) -> Iterator[str]:
+        encoding, number = self.reading.encoding or "UTF-8", 0
         with io.TextIOWrapper(self.stream, encoding) as text:
             try:
                 for number, line in enumerate(iter(partial(text.readline, LARGEST_PIECE), ""), 1):

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from pakt.corpus.source import ENCODING_ADVICE, Source
 from pakt.corpus.typography import EMPHASISED, LARGE, MARKED, SMALL, Document, Paragraph, Run, assemble
 from pakt.errors import InputError
-from pakt.limits import LONGEST_TEXT
+from pakt.limits import DEEPEST_HTML, LONGEST_TEXT
 
 _NOT_TEXT = "script style noscript template svg iframe object video audio nav button select textarea dialog rt title"
 _BLOCKS = """
@@ -32,6 +32,9 @@ _NAMED_SIZES["xx-small"] = 7
 _DECLARATION = re.compile(r"([\w-]+)\s*:\s*([^;!]*[^;!\s])")
 _LENGTH = re.compile(r"(\d*\.?\d+)(pt|px|rem|em|%)")
 _EMPHASIS = re.compile(r"bold|italic|oblique|underline|\b[6-9]00\b")
+_TAG = re.compile(rb"<(/?)([a-z][a-z0-9]*)")
+# Void elements, and those whose end tag may be left out.
+_UNCLOSED = b"a area base br col embed hr img input link meta param source track wbr p li dt dd option td th tr path"
 _FRONT_MATTER = re.compile(r"---[ \t\r]*\n(?=[\w-]+:)(.*?\n)---[ \t\r]*(?:\n|$)", re.DOTALL)
 _FRONT_TITLE = re.compile(r"""^title:[ \t]*(["']?)(.*?)\1[ \t\r]*$""", re.MULTILINE)
 
@@ -42,8 +45,9 @@ class _Font(NamedTuple):
     in_heading: bool = False
 
 
-def parse_html(source: str | bytes, title: str = "") -> Document:
+def parse_html(source: str | bytes, title: str = "", name: str = "the page") -> Document:
     """Bytes are read in the encoding that they declare, or as UTF-8. A `title` overrides the page's own."""
+    _check_depth(source if isinstance(source, bytes) else source.encode(errors="replace"), name)
     page = LexborHTMLParser(source, encoding=True)
     if not title and (declared := page.css_first("head > title")):
         title = declared.text()
@@ -53,19 +57,30 @@ def parse_html(source: str | bytes, title: str = "") -> Document:
 
 def parse_page(file: Source) -> Document:
     source = file.whole(LONGEST_TEXT)
-    document = parse_html(source)
+    document = parse_html(source, name=file.name)
     if "\ufffd" in document.content and "\ufffd".encode() not in source:
         raise InputError(f"{file.name}: this is not UTF-8, nor in an encoding that it declares; {ENCODING_ADVICE}")
     return document
 
 
-def parse_markdown(source: str) -> Document:
+def parse_markdown(source: str, name: str = "the page") -> Document:
     from markdown_it import MarkdownIt
 
     front = _FRONT_MATTER.match(source)
     title = _FRONT_TITLE.search(front[1]) if front else None
     markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    return parse_html(markdown.render(source[front.end() if front else 0 :]), title[2] if title else "")
+    return parse_html(markdown.render(source[front.end() if front else 0 :]), title[2] if title else "", name)
+
+
+def _check_depth(source: bytes, name: str) -> None:
+    if source.count(b"<") <= DEEPEST_HTML:
+        return
+    depth, unclosed = 0, set(_UNCLOSED.split())
+    for tag in _TAG.finditer(source.lower()):
+        if tag[2] not in unclosed:
+            depth = max(depth - 1, 0) if tag[1] else depth + 1
+            if depth > DEEPEST_HTML:
+                raise InputError(f"{name}: its HTML is nested too deeply; the limit is {DEEPEST_HTML:,} open elements")
 
 
 def _paragraphs(root: LexborNode) -> Iterator[Paragraph]:

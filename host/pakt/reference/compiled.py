@@ -10,3 +10,8 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 def compiled(function: _Function) -> _Function:
     return cast(_Function, numba.njit(cache=True, error_model="numpy")(function))
+
+
+def inner(function: _Function) -> _Function:
+    """For the inside of a loop: it may make no array, and so need not count references to those that it is given."""
+    return cast(_Function, numba.njit(error_model="numpy", forceinline=True, _nrt=False)(function))

@@ -39,8 +39,8 @@ _SLOTS = 1024
 def key_of(spelled: Bytes, place: int, stem: int) -> int:
     """A hash of the word's first letters, padded with blanks and read as signed halfwords."""
     key = 1 << 30
-    for piece in range(stem // 2):
-        high, low = int(spelled[place, 2 * piece]), int(spelled[place, 2 * piece + 1])
+    for piece in range((stem + 1) // 2):
+        high, low = int(spelled[place, 2 * piece]), int(spelled[place, 2 * piece + 1]) * (2 * piece + 1 < stem)
         key += _MULTIPLIERS[piece] * (((high or _BLANK) ^ 128) * 256 - 32768 + (low or _BLANK))
     return abs(key)
 

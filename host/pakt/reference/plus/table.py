@@ -18,7 +18,7 @@ HIGHEST_SCALE = 15
 # A row of the tallies is a topic. EVICTED counts the words that made room for this topic's.
 TEXTS, STREAK, DICE, USUAL, WORDS, MASS, EVICTED, TALLIES = range(8)
 # The machine's long floats are exact up to here: a million million words, or so.
-MOST_IN_A_TALLY = 2**42
+MOST_IN_A_TALLY = 2**41
 MILLIONTHS_IN_A_VOTE = 250
 
 
@@ -26,26 +26,26 @@ class Design(NamedTuple):
     """The laboratory can vary these. The commands and the PL/I use the defaults."""
 
     # Rule A: the letters that identify a word, and the weight of a word in its text.
-    stem: int = 6
-    lead: int = 450
-    lead_span: int = 18
-    repeat: int = 6
-    heaviest: int = 48
+    stem: int = 7
+    lead: int = 400
+    lead_span: int = 16
+    repeat: int = 7
+    heaviest: int = 44
     # Rule C: how far a small topic's counts are scaled up, the count that is taken for noise, and the votes' curve.
-    leverage: int = 16
-    noise: int = 14
+    leverage: int = 24
+    noise: int = 20
     pole: int = 128
     # Rule D: the margin that leaves no doubt, and the doubt in a streak of one topic: at the least, and for novelty.
-    margin: int = 85
+    margin: int = 50
     streak: int = 4
-    streak_doubt: int = 6
-    novelty: int = 80
+    streak_doubt: int = 5
+    novelty: int = 100
     # Rule E: what doubt adds to the topic's counts and to its mass, and takes from the rival's counts.
-    boost: int = 8
-    mass_boost: int = 6
-    rebuke: int = 3
+    boost: int = 10
+    mass_boost: int = 4
+    rebuke: int = 4
     # Rule F: how fast newcomers wear down a bucket's weakest word.
-    wear: int = 3
+    wear: int = 1
 
 
 def empty_table(words: int, topic_count: int) -> tuple[Bytes, Integers]:

@@ -40,7 +40,7 @@ def opened(browser, path, width=DESKTOP):
 
 def test_the_claims_and_their_plots_on_a_phone(browser, pakt_command, tmp_path):
     write_newspaper(tmp_path / "news.jsonl")
-    result = pakt_command("reproduce", "news.jsonl", "--draws", 12, "--engine", "reference", "--out", ".", "--json")
+    result = pakt_command("reproduce", "news.jsonl", "--draws", 12, "--emulate", 1, "--out", ".", "--json")
     claims = json.loads(result.stdout)["claims"]
     with opened(browser, tmp_path / "index.html", PHONE) as page:
         assert page.locator(".claims .verdict").all_inner_texts() == [claim["verdict"] for claim in claims]

@@ -16,7 +16,7 @@ from pakt.study.draws import make_draws
 from pakt.study.reproduction import reproduce
 from scipy import stats
 
-QUICKLY = "reproduce", "news.jsonl", "--draws", 12, "--engine", "reference", "--json"
+QUICKLY = "reproduce", "news.jsonl", "--draws", 12, "--emulate", 1, "--json"
 
 
 @pytest.fixture
@@ -62,8 +62,8 @@ def test_confusion_is_the_smallest_topic_and_comes_from_its_own_file(news):
 
 def test_the_figures_are_those_of_the_draws_on_either_engine(news):
     draws, settings = make_draws(news, None, 10, seed=1), pakt.Settings()
-    result = reproduce(draws, settings, pakt.Machine(), emulate_all=False)
-    emulated = reproduce(draws[:2], settings, pakt.Machine())
+    result = reproduce(draws, settings, pakt.Machine(), 1)
+    emulated = reproduce(draws[:2], settings, pakt.Machine(), 2)
     assert (len(result.storages), len(emulated.storages), emulated.mismatch) == (4, 8, None)
     assert [exam._replace(storage=None) for exam in emulated.trials[1].values()] == list(result.trials[1].values())
 
@@ -84,7 +84,7 @@ def test_a_wrong_program_breaks_the_parity(news, tmp_path):
     shutil.copytree(PLI, tmp_path / "pli")
     gamma = tmp_path / "pli" / "gamma.inc"
     gamma.write_text(gamma.read_text().replace("FREQUENCY * ABS(L)", "FREQUENCY * L * L"))
-    result = reproduce(make_draws(news, None, 1, seed=1), pakt.Settings(), pakt.Machine(pli=tmp_path / "pli"))
+    result = reproduce(make_draws(news, None, 1, seed=1), pakt.Settings(), pakt.Machine(pli=tmp_path / "pli"), 1)
     assert result.mismatch.startswith("draw 1, gamma: ")
 
 
@@ -131,7 +131,7 @@ def test_a_users_files_are_not_overwritten(pakt_command, tmp_path):
 
 
 def test_the_verdicts_on_bbc_are_those_in_the_docs(corpora, pakt_command):
-    result = pakt_command("reproduce", corpora / "bbc-train.jsonl", "--engine", "reference", "--out", ".", "--json")
+    result = pakt_command("reproduce", corpora / "bbc-train.jsonl", "--emulate", 1, "--out", ".", "--json")
     page = (PLI.parent / "docs" / "reproduction.md").read_text(encoding="utf-8")
     for name, claim in claims_of(result).items():
         assert f"**{claim['verdict']}**" in re.search(rf"^\| {name} \|.*?\|(.*?)\|", page, re.MULTILINE)[1]

@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 import pakt
 from pakt.cli.common import (
@@ -27,7 +27,7 @@ from pakt.cli.common import (
     print_json,
     print_lines,
 )
-from pakt.cli.experiment import PARITY_BROKE
+from pakt.cli.experiment import require_parity
 from pakt.cli.reading import with_reading
 from pakt.cli.summaries import WeightsFile, chosen_weights
 from pakt.corpus.documents import read_all
@@ -107,9 +107,7 @@ def compare(
         print_lines(comparison_lines(result))
     plot_comparison(result, plot)
     log.info("The plot is in %s.", printable(str(plot)))
-    if result.mismatch:
-        log.error("pakt: parity broke at %s", printable(result.mismatch))
-        raise Exit(PARITY_BROKE)
+    require_parity(result.mismatch)
 
 
 @with_reading

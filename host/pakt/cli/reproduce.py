@@ -11,7 +11,6 @@ from pakt.cli.common import (
     Antifeatures,
     AsJson,
     Deadline,
-    Engine,
     Hercules,
     Keep,
     check_destination,
@@ -44,9 +43,9 @@ def reproduce(
     review: Annotated[
         Path | None, Option(metavar="FILE", help="Write the disagreements here for a person to mark; read the marks.")
     ] = None,
-    engine: Annotated[
-        Engine, Option(help="For the draws after the first, which is always emulated.")
-    ] = Engine.HERCULES,
+    emulate: Annotated[
+        int, Option(metavar="N", min=1, help="How many of the draws run on the emulator as well as in the reference.")
+    ] = 10,
     antifeatures: Antifeatures = None,
     as_json: AsJson = False,
     keep: Keep = None,
@@ -69,7 +68,7 @@ def reproduce(
     choices: dict[str, object] = {}
     if corpus:
         draws, seed = draws or _DRAWS, _SEED if seed is None else seed
-        choices = {"draws": draws, "seed": seed, "engine": engine} | reading_choices(reading)
+        choices = {"draws": draws, "seed": seed, "emulate": emulate} | reading_choices(reading)
         choices |= {"confusion": confusion.name} if confusion else {}
         drawn = make_draws(inputs[0], inputs[1] if confusion else None, draws, seed)
     else:
@@ -88,7 +87,7 @@ def reproduce(
     reviewer = Review(review) if review else None
 
     machine = pakt.Machine(hercules=hercules, deadline=deadline, keep=keep)
-    result = reproduction.reproduce(drawn, settings, machine, emulate_all=engine == Engine.HERCULES)
+    result = reproduction.reproduce(drawn, settings, machine, emulate)
     digests = list(map(input_digest, paths, corpora))
     accepted: Accepted = {}
     if review and reviewer:

@@ -34,7 +34,10 @@ def design(reproduction: Reproduction) -> str:
 def parity_of(reproduction: Reproduction) -> str:
     if reproduction.mismatch:
         return f"BROKEN. The first difference: {printable(reproduction.mismatch)}."
-    return f"exact. The machine and the reference agree in all {len(reproduction.storages):,} jobs."
+    jobs, draws = len(reproduction.storages), len(reproduction.trials)
+    others = draws - jobs // len(reproduction.trials[0])
+    rest = f" {others:,} of the draws ran in the reference alone." if others else ""
+    return f"exact. The machine and the reference agree in all {jobs:,} jobs.{rest}"
 
 
 def claim_lines(reproduction: Reproduction, claims: Sequence[Claim]) -> Iterator[str]:
@@ -45,7 +48,7 @@ def claim_lines(reproduction: Reproduction, claims: Sequence[Claim]) -> Iterator
             interval = f" ({interval_of(figure)})" if figure.interval else ""
             yield f"  {'' if number else 'ours':7}{value_of(figure)}{interval} {figure.label}"
         yield from textwrap.wrap(claim.note, _WIDTH, initial_indent="  ", subsequent_indent="  ")
-    yield from ("", f"Parity: {parity_of(reproduction)}")
+    yield from ("", *textwrap.wrap(f"Parity: {parity_of(reproduction)}", _WIDTH))
 
 
 def claims_json(reproduction: Reproduction, claims: Sequence[Claim]) -> dict[str, Any]:

@@ -163,7 +163,7 @@ def _errors(reproduction: Reproduction, accepted: Accepted, marks: list[bool]) -
 def _discrepancies(marks: list[bool]) -> Claim:
     name, paper = "Errors against discrepancies", "2 of the 4 disagreements after retraining were acceptable"
     if not marks:
-        note = "Only a person can tell a discrepancy from an error: see --review."
+        note = "Only a person can tell a discrepancy from an error. Give --review FILE, and mark the texts there."
         return Claim(name, paper, [], Verdict.NOT_TESTABLE, note)
     figure = Figure(f"acceptable, of {len(marks)} marked", fmean(marks), wilson(sum(marks), len(marks)), "{:.0%}")
     note = "It holds if from a quarter to three quarters of the disagreements are acceptable."

@@ -67,14 +67,14 @@ class Reproduction:
         return next(found, self.exhibit.mismatch)
 
 
-def reproduce(draws: Sequence[Draw], settings: Settings, machine: Machine, *, emulate_all: bool = True) -> Reproduction:
-    """The first draw always runs on the machine. Every job there is compared with the reference."""
+def reproduce(draws: Sequence[Draw], settings: Settings, machine: Machine, emulated: int) -> Reproduction:
+    """The first `emulated` draws, one at least, run on the machine, and each job is compared with the reference."""
     batches, exams = _corpora(draws[0])
     exhibit = run(batches, exams[RETRAINED], settings, replace(machine, profile=True))
-    machines = [replace(machine, keep=None) if emulate_all or not k else None for k in range(len(draws))]
+    machines = [replace(machine, keep=None) if k < emulated else None for k in range(len(draws))]
     trials = []
     # Hercules spends about half of a short job waiting.
-    workers = min(2 * (os.cpu_count() or 1), 16) if emulate_all else 1
+    workers = min(2 * (os.cpu_count() or 1), 16, emulated)
     with progress("Running the draws", len(draws)) as running, ThreadPoolExecutor(workers) as pool:
         for trial in pool.map(_trial, draws, [settings] * len(draws), machines):
             trials.append(trial)

@@ -17,6 +17,7 @@ from pakt.dkoi.fold import WORD_RUN, fold
 from pakt.errors import InputError
 from pakt.machine.pakt_deck import job_deck, text_deck
 from pakt.reference.model import blank_model
+from pakt.reference.settings import settings_of
 
 TWO = [("sport", "A late goal"), ("Рынок", "Нефть, газ")]
 RECORDS = [{"topic": topic, "text": text} for topic, text in TWO]
@@ -81,6 +82,7 @@ def pairs(texts):
             '"sport","A late","goal"\n"Рынок","Нефть,","газ"',
             {"header": False, "columns": {"topic": "1", "text": ["2", "3"]}},
         ),
+        ("a.txt", 'Dept,Note\nsport,A late goal\nРынок,"Нефть, газ"', {"columns": {"topic": "Dept", "text": "Note"}}),
         ("a.dat", "topic~text\nsport~A late goal\nРынок~Нефть, газ", {"delimiter": "~"}),
         ("a.csv.gz", gzip.compress("topic|text\nsport|A late goal\nРынок|Нефть, газ".encode()), {}),
         ("a.xlsx", workbook(Notes=[["Title", "Ours"]], Data=[["Report"], [], ["Topic", "Text"], *TWO]), {}),
@@ -122,6 +124,7 @@ def test_the_same_texts_in_every_form(read, name, content, options):
         ("a.sgm", REUTERS[:-20], {}, "a.sgm:7: this article has no </REUTERS>"),
         ("a.deck", b"\xe3\xf1\x40", {}, "card 1 does not have 80 columns"),
         ("a.tar.gz", b"", {}, "unpack it first"),
+        ("a", workbook(), {}, "--format xlsx"),
         ("a.pdf", b"%PDF", {}, "cannot be read"),
         ("a.csv", "", {"encoding": "hex"}, "--encoding hex: unknown"),
     ],
@@ -189,6 +192,14 @@ def test_reuters(read, tmp_path):
     assert [text.content for text in read_all(tmp_path)][1:] == ["FLASH ", "Net profit."]
 
 
+def test_a_folder_of_parts_is_questioned(tmp_path, caplog):
+    for part in "news-train", "news-test":
+        (tmp_path / part / "sport").mkdir(parents=True)
+        (tmp_path / part / "sport" / "1").write_text("goal")
+    read_all(tmp_path, labelled=True)
+    assert "Did you mean one of them?" in caplog.text
+
+
 def test_single_documents(read):
     assert pairs(read("a.html", "<p>Нефть".encode("cp1251"), False, encoding="cp1251")) == [(None, "Нефть")]
     assert pairs(read("page", "<!DOCTYPE html><p>Oil", False)) == [(None, "Oil")]
@@ -198,7 +209,8 @@ def test_single_documents(read):
     assert pairs(read("a.csv", "text\none, two", False)) == [(None, "one, two")]
 
 
-def test_our_own_decks(read):
+@pytest.mark.parametrize("method", ["paper", "plus"])
+def test_our_own_decks(read, method):
     def cards_of(texts):
         return [(text.topic.lower(), fold(text.content).rstrip(b"\x40")) for text in texts]
 
@@ -206,7 +218,7 @@ def test_our_own_decks(read):
     topics = corpora[0].topics
     decks = [*(text_deck(corpus, topics) for corpus in corpora), text_deck(exam, topics, is_exam=True)]
     learn, relearn, questions = map(b"".join, decks)
-    job = b"".join(job_deck(blank_model(pakt.Settings()), corpora, exam)) + learn + relearn + questions
+    job = b"".join(job_deck(blank_model(settings_of(method)), corpora, exam)) + learn + relearn + questions
     assert cards_of(read("cards", learn)) == cards_of(read_all(LEARN))
     assert cards_of(read("reader.deck", job)) == cards_of(read_all(LEARN, RELEARN))
     assert cards_of(asked := read("reader.deck", job, False)) == cards_of(read_all(EXAM))

@@ -55,7 +55,7 @@ def test_every_command_that_takes_texts_has_the_readers_options():
     without = {
         c.callback.__name__ for c in app.registered_commands if "column" not in inspect.signature(c.callback).parameters
     }
-    assert without <= {"show", "submit", "doctor", "reproduce"}
+    assert without <= {"show", "submit", "doctor"}
 
 
 def test_the_commands_read_a_table_without_a_header(pakt_command, tmp_path):

@@ -34,7 +34,6 @@ def capped(arguments, limit, most, **options):
     return subprocess.run(
         [*PAKT, *map(str, arguments)],
         preexec_fn=lambda: resource.setrlimit(limit, (most, most)),
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         capture_output=True,
         text=True,
         timeout=30,

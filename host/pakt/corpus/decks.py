@@ -13,7 +13,7 @@ from pakt.errors import InputError
 from pakt.limits import LONGEST_TEXT
 
 _OPENING = re.compile(r"T[1-9 ] |//\S+ +JOB ")
-_STEP = re.compile(r"//\S* +EXEC +PGM=(\w+)")
+_STEP = re.compile(r"//(\S*) +EXEC ")
 
 Card = tuple[int, str]
 
@@ -55,14 +55,14 @@ def _cards(source: Source) -> Iterator[Card]:
 
 def _exams_of_job(cards: Iterator[Card]) -> list[bool]:
     """Reads up to the job's end. For each deck that follows it, whether that is an exam."""
-    exams, program = [], ""
+    exams, step_name = [], ""
     for _, card in cards:
         if card.rstrip() == "//":
             break
         if step := _STEP.match(card):
-            program = step[1]
+            step_name = step[1]
         elif card.startswith("//TEXTS "):
-            exams.append(program.startswith("CLASS"))
+            exams.append(step_name == "CLASSIFY")
     return exams
 
 

@@ -36,11 +36,13 @@ _OPENINGS = {
     Format.SGM: re.compile(r"<!DOCTYPE lewis|<REUTERS\b"),
 }
 _HTML_OPENING = re.compile(rb"(\xef\xbb\xbf)?\s*(<!doctype html|<html\b)", re.IGNORECASE)
+_ZIP = b"PK\x03\x04"
 _ONE_TEXT = {Format.TEXT, Format.HTML, Format.MARKDOWN, Format.DOCX}
 _UNREADABLE = re.compile(r"\.(pdf|doc|rtf|xls|od[stp]|pptx?|parquet|png|jpe?g|gif|svg|webp|mp[34]|db|lnk|pakt)")
 _ARCHIVES = {".zip", ".tar", ".tgz", ".7z", ".rar", ".bz2", ".xz"}
 _CLUTTER = re.compile(r"\..*|~\$.*|.*~|.*\.(bak|tmp)|thumbs\.db|desktop\.ini|__macosx|icon\r", re.IGNORECASE)
 _ABOUT_THE_CORPUS = re.compile(r"(readme|licen[cs]e|copying)(\.\w+)?", re.IGNORECASE)
+_PART = re.compile(r"(.*[-_ ])?(train|test)", re.IGNORECASE)
 # A header must name two fields, one of them the text, to show that a file without a suffix is a table.
 _CLEAR_HEADER = 5
 
@@ -102,6 +104,8 @@ def _recognise(source: Source, format: str | None) -> tuple[str, Iterator[str]]:
     """The format, by how the file opens if it is not known; and the lines, which are decoded only if they are read."""
     if not format:
         start = source.stream.peek(80)
+        if start.startswith(_ZIP):
+            raise InputError(f"{source.name}: this is a zip archive; unpack it, or give --format xlsx or --format docx")
         format = Format.DECK if opens_a_deck(start) else Format.HTML if _HTML_OPENING.match(start) else None
     lines = source.lines()
     if format:
@@ -117,8 +121,8 @@ def _recognise(source: Source, format: str | None) -> tuple[str, Iterator[str]]:
     for known, opening in _OPENINGS.items():
         if opening.match(first):
             return known, lines
-    reading = source.reading
-    is_table = reading.delimiter or not reading.header or best_header(source, [first])[0] >= _CLEAR_HEADER
+    reading, merit = source.reading, best_header(source, [first])[0]
+    is_table = reading.delimiter or not reading.header or merit >= (1 if reading.columns else _CLEAR_HEADER)
     return Format.CSV if is_table else Format.TEXT, lines
 
 
@@ -166,6 +170,8 @@ def _read_folder(folder: Path, labelled: bool, reading: Reading) -> Iterator[Tex
     # Reuters-21578 comes with lists and notes among its files.
     entries = [entry for entry in entries if suffix_of(entry) == ".sgm"] or entries
     has_topics = any(entry.is_dir() for entry in entries)
+    if labelled and sum(entry.is_dir() and bool(_PART.fullmatch(entry.name)) for entry in entries) > 1:
+        log.warning("%s: its folders for training and testing are taken for topics. Did you mean one of them?", folder)
     left_out: dict[str, list[Path]] = {"in no topic's folder": [], "that are not texts": []}
     for entry in entries:
         topic = reading.topics[entry.name] if entry.is_dir() else None

@@ -9,7 +9,7 @@ from functools import lru_cache
 # Of several columns for one field, the one that is earlier here is taken.
 USUAL_NAMES = {
     "text": "text, body, content, contents, full text, article, message, review, sentence, tweet, description, "
-    "текст, содержание, содержимое, тело, статья, сообщение, отзыв, описание",
+    "текст, содержание, содержимое, тело, статья, сообщение, отзыв, описание, текст новости, текст статьи",
     "topic": "topic, label, category, class, topics, labels, categories, class index, "
     "рубрика, категория, класс, метка, тематика, тема, раздел",
     "title": "title, headline, heading, заголовок, название, заглавие",

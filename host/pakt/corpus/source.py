@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -82,7 +81,7 @@ class Source:
 def opened(path: Path, reading: Reading) -> Iterator[Source]:
     name = name_of(path)
     try:
-        with open(sys.stdin.fileno() if path == STDIN else path, "rb", closefd=path != STDIN) as file:
+        with open(0 if path == STDIN else path, "rb", closefd=path != STDIN) as file:
             yield Source(name, gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP) else file, reading)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError(f"{name}: this gzip file is damaged or cut short") from None

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 import pakt
-from pakt.cli import comparison, doctor, experiment, models, pli, submit, summaries, volume
+from pakt.cli import comparison, doctor, experiment, models, pli, reproduce, submit, summaries, volume
 from pakt.errors import InputError, PaktError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -23,6 +23,7 @@ app.command()(summaries.summarize)
 app.command()(summaries.tune)
 app.command()(comparison.compare)
 app.command()(comparison.evaluate)
+app.command()(reproduce.reproduce)
 app.command()(submit.submit)
 app.command()(doctor.doctor)
 app.add_typer(pli.app, name="pli")

@@ -8,26 +8,20 @@ from typer import Argument, Option
 
 import pakt
 from pakt.cli.common import (
-    Antifeatures,
     AsCsv,
     AsJson,
-    CriterionOption,
     Deadline,
     Engine,
-    EvictShare,
     Hercules,
-    KeepOrder,
-    LexiconSize,
-    PairSize,
     check_destination,
     check_one_format,
     chosen_machine,
-    chosen_settings,
     print_csv,
     print_json,
     print_lines,
 )
 from pakt.cli.experiment import require_parity
+from pakt.cli.learning import Learning, with_learning
 from pakt.cli.reading import with_reading
 from pakt.cli.summaries import WeightsFile, chosen_weights
 from pakt.corpus.documents import read_all
@@ -43,8 +37,10 @@ log = logging.getLogger(__name__)
 
 
 @with_reading
+@with_learning
 def compare(
     reading: Reading,
+    learning: Learning,
     train: Annotated[Path, Option(metavar="FILE", help="Texts to learn, with topics.")],
     exam: Annotated[Path, Option(metavar="FILE", help="Texts to classify, with topics.")],
     rate: Annotated[
@@ -56,12 +52,6 @@ def compare(
     k: Annotated[int, Option("--k", min=1, metavar="N", help="The number of nearest neighbours.")] = 5,
     plot: Annotated[Path, Option(metavar="FILE", help="A .png, .svg or .pdf to replace.")] = Path("pakt-compare.png"),
     engine: Annotated[Engine, Option(help="With reference, the emulator is left out.")] = Engine.HERCULES,
-    criterion: CriterionOption = None,
-    pair_size: PairSize = None,
-    lexicon: LexiconSize = None,
-    evict_share: EvictShare = None,
-    antifeatures: Antifeatures = None,
-    keep_order: KeepOrder = False,
     as_json: AsJson = False,
     as_csv: AsCsv = False,
     hercules: Hercules = None,
@@ -79,15 +69,7 @@ def compare(
     learnt, questions = (read_all(path, labelled=True, reading=reading) for path in (train, exam))
     corpus = Corpus(learnt, name_of(train))
     require_two_topics([corpus])
-    settings = chosen_settings(
-        corpus,
-        antifeatures,
-        reading,
-        criterion=criterion,
-        pair_size=pair_size,
-        lexicon=lexicon,
-        evict_share=evict_share,
-    )
+    settings = learning.settings(corpus, reading)
     result = comparison.compare(
         learnt,
         questions,
@@ -97,7 +79,7 @@ def compare(
         weights=chosen_weights(weights_file),
         k=k,
         train_on_full=train_on_full,
-        keep_order=keep_order,
+        keep_order=learning.keep_order,
     )
     if as_json:
         print_json(comparison_json(result))

@@ -9,27 +9,19 @@ from typer import Exit, Option
 
 import pakt
 from pakt.cli.common import (
-    Antifeatures,
     AsCsv,
     AsJson,
-    CriterionOption,
     Deadline,
-    EvictShare,
     Hercules,
     Keep,
-    KeepOrder,
-    LexiconSize,
-    MethodOption,
-    PairSize,
     Profile,
     check_destination,
     check_one_format,
-    chosen_settings,
     print_csv,
     print_json,
     print_lines,
-    read_for_learning,
 )
+from pakt.cli.learning import Learning, MethodOption, with_learning
 from pakt.cli.reading import with_reading
 from pakt.corpus.folded import Corpus
 from pakt.corpus.reading import Reading
@@ -49,20 +41,16 @@ class Language(StrEnum):
 
 
 @with_reading
+@with_learning
 def run(
     reading: Reading,
+    learning: Learning,
     train: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Texts to learn. Each further --train is a retraining.")
     ] = None,
     exam: Annotated[Path | None, Option(metavar="FILE", help="Texts to classify.")] = None,
     sample: Annotated[Language | None, Option(help="The sample to use without --train.  [default: en]")] = None,
     method: MethodOption = None,
-    criterion: CriterionOption = None,
-    pair_size: PairSize = None,
-    lexicon: LexiconSize = None,
-    evict_share: EvictShare = None,
-    antifeatures: Antifeatures = None,
-    keep_order: KeepOrder = False,
     pli: Annotated[Path | None, Option(metavar="DIR", help="Run an edited copy of the PL/I programs.")] = None,
     no_parity: Annotated[bool, Option("--no-parity", help="Do not compare with the reference.")] = False,
     profile: Profile = False,
@@ -87,23 +75,14 @@ def run(
         profile = True
     is_sample = not train
     if not train:
-        *train, sample_exam = sample_files(sample or (Language.RU if antifeatures == "ru" else Language.EN))
+        *train, sample_exam = sample_files(sample or (Language.RU if learning.antifeatures == "ru" else Language.EN))
         train_reading = Reading(topics=reading.topics)
         exam_reading = reading if exam else train_reading
         exam = exam or sample_exam
     machine = pakt.Machine(hercules=hercules, deadline=deadline, keep=keep, pli=pli or PLI, profile=profile)
-    corpora = read_for_learning(train, keep_order, train_reading)
+    corpora = learning.read(train, train_reading)
     questions = Corpus.read(exam, labelled=False, reading=exam_reading) if exam else None
-    settings = chosen_settings(
-        corpora[0],
-        antifeatures,
-        reading,
-        method,
-        criterion=criterion,
-        pair_size=pair_size,
-        lexicon=lexicon,
-        evict_share=evict_share,
-    )
+    settings = learning.settings(corpora[0], reading, method)
     experiment = pakt.run(corpora, questions, settings, machine, parity=not no_parity)
     if as_json:
         print_json(experiment_json(experiment))
@@ -116,7 +95,9 @@ def run(
         from pakt.report.provenance import input_digest, reading_choices
 
         digests = [*map(input_digest, train, corpora), *([input_digest(exam, questions)] if exam and questions else [])]
-        choices = {"keep_order": keep_order, "programs": "edited" if pli else "as shipped"} | reading_choices(reading)
+        choices = {"keep_order": learning.keep_order, "programs": "edited" if pli else "as shipped"} | reading_choices(
+            reading
+        )
         write_page(report, render(experiment, machine, Origin(digests, choices, is_sample)))
     require_parity(experiment.mismatch)
 

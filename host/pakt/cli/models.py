@@ -8,29 +8,21 @@ from typer import Argument, Option
 
 import pakt
 from pakt.cli.common import (
-    Antifeatures,
     AsCsv,
     AsJson,
-    CriterionOption,
     Deadline,
     Engine,
     EngineOption,
-    EvictShare,
     Hercules,
     Keep,
-    KeepOrder,
-    LexiconSize,
-    MethodOption,
-    PairSize,
     check_destination,
     check_one_format,
     chosen_machine,
-    chosen_settings,
     print_csv,
     print_json,
     print_lines,
-    read_for_learning,
 )
+from pakt.cli.learning import Learning, MethodOption, require_method, with_learning
 from pakt.cli.reading import FILES_HELP, with_reading
 from pakt.corpus.folded import Corpus
 from pakt.corpus.reading import Reading
@@ -47,19 +39,15 @@ _OR_RETRAIN = "add to it with `pakt retrain`"
 
 
 @with_reading
+@with_learning
 def train(
     files: Files,
     path: ModelPath,
     reading: Reading,
+    learning: Learning,
     force: Annotated[bool, Option("--force", help="Overwrite the model file if it exists.")] = False,
     engine: EngineOption = Engine.REFERENCE,
     method: MethodOption = None,
-    criterion: CriterionOption = None,
-    pair_size: PairSize = None,
-    lexicon: LexiconSize = None,
-    evict_share: EvictShare = None,
-    antifeatures: Antifeatures = None,
-    keep_order: KeepOrder = False,
     as_json: AsJson = False,
     keep: Keep = None,
     hercules: Hercules = None,
@@ -70,17 +58,8 @@ def train(
 
     check_destination(path, force, _OR_RETRAIN)
     machine = chosen_machine(engine, hercules, deadline, keep)
-    corpora = read_for_learning(files, keep_order, reading)
-    settings = chosen_settings(
-        corpora[0],
-        antifeatures,
-        reading,
-        method,
-        criterion=criterion,
-        pair_size=pair_size,
-        lexicon=lexicon,
-        evict_share=evict_share,
-    )
+    corpora = learning.read(files, reading)
+    settings = learning.settings(corpora[0], reading, method)
     model = pakt.train(corpora, settings, machine)
     with replacing(path) as replace:
         check_destination(path, force, _OR_RETRAIN)
@@ -89,18 +68,14 @@ def train(
 
 
 @with_reading
+@with_learning
 def retrain(
     files: Files,
     path: ModelPath,
     reading: Reading,
+    learning: Learning,
     engine: EngineOption = Engine.REFERENCE,
     method: MethodOption = None,
-    criterion: CriterionOption = None,
-    pair_size: PairSize = None,
-    lexicon: LexiconSize = None,
-    evict_share: EvictShare = None,
-    antifeatures: Antifeatures = None,
-    keep_order: KeepOrder = False,
     as_json: AsJson = False,
     keep: Keep = None,
     hercules: Hercules = None,
@@ -115,10 +90,9 @@ def retrain(
     machine = chosen_machine(engine, hercules, deadline, keep)
 
     def taught(old: "AnyModel") -> "AnyModel":
-        options = {"criterion": criterion, "pair_size": pair_size, "lexicon": lexicon, "evict_share": evict_share}
-        model = with_settings(old, chosen_settings(old.settings, antifeatures, reading, method, **options))
+        model = with_settings(old, learning.settings(old.settings, reading, method))
         reading.topics.know(model.topics)
-        return pakt.retrain(model, read_for_learning(files, keep_order, reading), machine)
+        return pakt.retrain(model, learning.read(files, reading), machine)
 
     _report(pakt.update_model(path, taught), path, as_json)
 
@@ -144,7 +118,7 @@ def classify(
     check_one_format(as_json, as_csv, with_reasons)
     machine = chosen_machine(engine, hercules, deadline, keep)
     model = pakt.load_model(path)
-    chosen_settings(model.settings, None, reading, method)
+    require_method(model.settings, method)
     corpus = Corpus.read(*files, labelled=False, reading=reading)
     winners, scores = pakt.classify(model, corpus, machine)
     if as_csv:

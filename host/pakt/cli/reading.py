@@ -1,12 +1,10 @@
 """The options of every command that takes texts."""
 
-import functools
-import inspect
-from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
+from pakt.cli.groups import option_group
 from pakt.corpus.reading import Format, Reading, Split
 from pakt.errors import InputError
 
@@ -44,19 +42,4 @@ def _reading(
     )
 
 
-_OPTIONS = inspect.signature(_reading).parameters
-
-
-def with_reading(command: Callable[..., None]) -> Callable[..., None]:
-    """Offers the options above in place of the command's parameter `reading`."""
-
-    @functools.wraps(command)
-    def run(**arguments: Any) -> None:
-        reading = _reading(**{name: arguments.pop(name) for name in _OPTIONS})
-        command(reading=reading, **arguments)
-
-    own = (parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "reading")
-    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*own, *_OPTIONS.values())]
-    vars(run)["__signature__"] = inspect.Signature(parameters)
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return run
+with_reading = option_group("reading", _reading)

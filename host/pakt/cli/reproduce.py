@@ -8,17 +8,16 @@ from typer import Argument, Option
 
 import pakt
 from pakt.cli.common import (
-    Antifeatures,
     AsJson,
     Deadline,
     Hercules,
     Keep,
     check_destination,
-    chosen_settings,
     print_json,
     print_lines,
 )
 from pakt.cli.experiment import Language, check_page, require_parity, sample_files, write_page
+from pakt.cli.learning import Antifeatures, Learning
 from pakt.cli.reading import with_reading
 from pakt.corpus.documents import read_all
 from pakt.corpus.folded import Corpus
@@ -74,7 +73,7 @@ def reproduce(
     else:
         drawn = [Draw(inputs[:2], [inputs[2]] * 2)]
     corpora = [Corpus(texts, str(path)) for texts, path in zip(inputs, paths, strict=True)]
-    settings = chosen_settings(corpora[0], antifeatures, reading)
+    settings = Learning(antifeatures=antifeatures).settings(corpora[0], reading)
     assert isinstance(settings, pakt.Settings)
 
     page = out / "index.html"

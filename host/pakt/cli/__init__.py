@@ -1,5 +1,8 @@
 """The `pakt` command."""
 
+import atexit
+import errno
+import gc
 import io
 import logging
 import os
@@ -10,7 +13,7 @@ from typing import Annotated
 import typer
 
 import pakt
-from pakt.cli import comparison, doctor, experiment, models, pli, reproduce, submit, summaries, volume
+from pakt.cli import comparison, doctor, experiment, models, pli, reproduce, study, submit, summaries, volume
 from pakt.errors import InputError, PaktError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -24,6 +27,7 @@ app.command()(summaries.tune)
 app.command()(comparison.compare)
 app.command()(comparison.evaluate)
 app.command()(reproduce.reproduce)
+app.command()(study.study)
 app.command()(submit.submit)
 app.command()(doctor.doctor)
 app.add_typer(pli.app, name="pli")
@@ -47,6 +51,9 @@ def _pakt(
 
 
 def main() -> None:
+    # BLAS's threads and the last collection of garbage would be a quarter of a short command's time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("pakt").setLevel(logging.INFO)
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -58,8 +65,14 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + signal.SIGPIPE)
     except (PaktError, OSError, MemoryError) as error:
-        print(f"pakt: {'there is not enough memory' if isinstance(error, MemoryError) else error}", file=sys.stderr)
+        print(f"pakt: {_reason(error)}", file=sys.stderr)
         sys.exit(error.exit_status if isinstance(error, PaktError) else InputError.exit_status)
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        return f"{error.strerror}: in the folder for scratch files (TMPDIR), or where the output goes"
+    return "there is not enough memory" if isinstance(error, MemoryError) else str(error)
 
 
 def _run() -> None:

@@ -14,4 +14,5 @@ def compiled(function: _Function) -> _Function:
 
 def inner(function: _Function) -> _Function:
     """For the inside of a loop: it may make no array, and so need not count references to those that it is given."""
-    return cast(_Function, numba.njit(error_model="numpy", forceinline=True, _nrt=False)(function))
+    options: dict[str, Any] = {"error_model": "numpy", "forceinline": True, "_nrt": False}
+    return cast(_Function, numba.njit(**options)(function))

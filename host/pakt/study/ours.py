@@ -1,0 +1,139 @@
+"""The paper's method under each retention policy, and PAKT+, as learners."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pakt.dkoi.fold import WORD_LENGTH
+from pakt.errors import InputError
+from pakt.reference.arithmetic import Integers, lg_table
+from pakt.reference.plus import kernel
+from pakt.reference.plus.table import COUNTS, ROWS_IN_A_BUCKET, TALLIES, Design, empty_table, spelled
+from pakt.reference.settings import Criterion, Settings
+from pakt.reference.words import WORD, Words
+from pakt.study import counting
+from pakt.study.counting import REGISTERS, SELECTED, SIZE, SPENT, TEXTS
+from pakt.study.learner import Learner, Room
+from pakt.study.streams import Sample
+
+_SHORT_LINKS = 2**16 - 1
+
+
+class Held(NamedTuple):
+    """A lexicon as a user's policy sees it, oldest word first."""
+
+    words: Words
+    # The paper's d(w/i), a row for each word.
+    counts: Integers
+    topic_words: Integers
+
+
+# Gives each word's worth. The share of least worth is evicted; of equals, the oldest.
+Policy = Callable[[Held], ArrayLike]
+
+
+class Paper(Learner):
+    """A word costs its spelling, its counts, a link, and half a head of a chain."""
+
+    defaults = {"criterion": Settings.criterion, "share": 0.1, "pair_size": 50, "run": 40, "rule": "graph"}
+
+    def __init__(
+        self, room: Room, policy: int | Policy, criterion: str, share: float, pair_size: int, run: int, rule: str
+    ) -> None:
+        if rule not in ("graph", "likelihood") or run < 1:
+            raise InputError("the rule must be graph or likelihood, and a run at least 1 text")
+        pairs, stamped = math.comb(room.topics, 2), policy in (counting.LEAST_RECENT, counting.SPACE_SAVING)
+        fixed, each = 8 * (room.topics + pairs + REGISTERS + 1), WORD_LENGTH + 2 * room.topics + 4 * stamped
+        link = np.dtype(np.uint16 if room.fit(each + 3, fixed) <= _SHORT_LINKS else np.int32)
+        size = room.fit(each + link.itemsize * 3 // 2, fixed)
+        self.settings = Settings(criterion, pair_size, size, share)
+        self.state = self._store = counting.Store(
+            np.zeros((size, WORD_LENGTH // 4), np.uint32),
+            np.zeros((size, room.topics), np.int16),
+            np.zeros(size * stamped, np.int32),
+            np.zeros(size // 2 + 1, link),
+            np.zeros(size, link),
+            np.zeros(room.topics, np.int64),
+            np.zeros(pairs, np.float32),
+            np.zeros(pairs, np.int32),
+            np.zeros(REGISTERS, np.int64),
+        )
+        code = policy if isinstance(policy, int) else counting.USERS_OWN
+        prime, likelihood = int(criterion == Criterion.GAMMA_PRIME), int(rule == "likelihood")
+        self._rules = counting.Rules(code, self.settings.quota, prime, pair_size, likelihood, room.seed)
+        self._fixed = self._store, self._rules, lg_table()
+        self._policy, self._run = policy, run
+
+    @property
+    def held(self) -> Held:
+        store, size = self._store, self._store.registers[SIZE]
+        words = store.spellings[:size].copy().view(WORD)[:, 0]
+        return Held(words, store.counts[:size].astype(np.int64), store.topic_words.copy())
+
+    def scores(self, text: Sample) -> Integers:
+        return counting.score_words(*self._fixed, text.spelled)
+
+    def learn(self, text: Sample, topic: int) -> Integers:
+        store, registers = self._store, self._store.registers
+        at, evicted = counting.count_words(*self._fixed, text.spelled, text.places, 0, 0, topic)
+        while at < len(text.words):
+            evicted = np.vstack([evicted, self._ask_policy()])
+            at, _ = counting.count_words(*self._fixed, text.spelled, text.places, at, int(text.places[at]) + 1, topic)
+        store.topic_words[topic] += text.length - (int(text.places[-1]) + 1 if at else 0)
+        registers[TEXTS] = texts = int(registers[TEXTS]) + 1
+        if texts % self._run == 0:
+            registers[SPENT] = 0
+        # V is selected anew after each run, and more often while the counts are young.
+        if texts - registers[SELECTED] >= min(self._run, texts // 4):
+            self.settle()
+        return evicted
+
+    def settle(self) -> None:
+        counting.select(*self._fixed)
+        self._store.registers[SELECTED] = self._store.registers[TEXTS]
+
+    def keys(self, words: Words) -> Integers:
+        return counting.word_keys(spelled(words))
+
+    def keywords(self, words: Words) -> Integers:
+        held = np.flatnonzero(np.isin(words, self.held.words))
+        return held[[len(counting.score_words(*self._fixed, spelled(words[at : at + 1]))) > 0 for at in held]]
+
+    def _ask_policy(self) -> Integers:
+        assert callable(self._policy)
+        worths = np.array(self._policy(self.held), np.float64)
+        if worths.shape != (self.settings.lexicon,) or np.isnan(worths).any():
+            raise InputError(f"a policy must return one number for each of the {self.settings.lexicon} words")
+        evicted = np.empty((self.settings.quota, 2), np.int64)
+        counting.evict(*self._fixed, worths, evicted)
+        return evicted
+
+
+def checked_design(**parameters: Any) -> Design:
+    design = Design(**parameters)
+    if not 1 <= design.stem <= WORD_LENGTH or design.pole <= 64 or design.lead_span < 1:
+        raise InputError(f"stem must be from 1 to {WORD_LENGTH}, pole above 64, and lead_span at least 1")
+    return design
+
+
+class Plus(Learner):
+    defaults = Design()._asdict()
+
+    def __init__(self, room: Room, **design: int) -> None:
+        self._design = checked_design(**design)
+        # Without a budget there is a bucket for every word, and next to none of them fills.
+        buckets = room.fit(ROWS_IN_A_BUCKET * (COUNTS + room.topics), 8 * TALLIES * room.topics)
+        self.state = self._table, self._tallies = empty_table(buckets * ROWS_IN_A_BUCKET, room.topics)
+
+    def scores(self, text: Sample) -> Integers:
+        scores = kernel.score_text(self._table, self._tallies, text.spelled, self._design)
+        return scores if np.count_nonzero(scores) else scores[:0]
+
+    def learn(self, text: Sample, topic: int) -> Integers:
+        return kernel.learn_text(self._table, self._tallies, text.spelled, topic, self._design)
+
+    def keys(self, words: Words) -> Integers:
+        return kernel.fingerprints(self._table, kernel.keys_of(spelled(words), self._design.stem))

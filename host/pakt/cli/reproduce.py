@@ -43,8 +43,8 @@ def reproduce(
         Path | None, Option(metavar="FILE", help="Write the disagreements here for a person to mark; read the marks.")
     ] = None,
     emulate: Annotated[
-        int, Option(metavar="N", min=1, help="How many of the draws run on the emulator as well as in the reference.")
-    ] = 10,
+        int | None, Option(metavar="N", min=1, help="Run only so many draws on the emulator.  [default: all]")
+    ] = None,
     antifeatures: Antifeatures = None,
     as_json: AsJson = False,
     keep: Keep = None,
@@ -67,7 +67,7 @@ def reproduce(
     choices: dict[str, object] = {}
     if corpus:
         draws, seed = draws or _DRAWS, _SEED if seed is None else seed
-        choices = {"draws": draws, "seed": seed, "emulate": emulate} | reading_choices(reading)
+        choices = {"draws": draws, "seed": seed, "emulate": emulate or draws} | reading_choices(reading)
         choices |= {"confusion": confusion.name} if confusion else {}
         drawn = make_draws(inputs[0], inputs[1] if confusion else None, draws, seed)
     else:
@@ -86,7 +86,7 @@ def reproduce(
     reviewer = Review(review) if review else None
 
     machine = pakt.Machine(hercules=hercules, deadline=deadline, keep=keep)
-    result = reproduction.reproduce(drawn, settings, machine, emulate)
+    result = reproduction.reproduce(drawn, settings, machine, emulate or len(drawn))
     digests = list(map(input_digest, paths, corpora))
     accepted: Accepted = {}
     if review and reviewer:

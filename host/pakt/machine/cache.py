@@ -13,12 +13,15 @@ from pakt.resources import EMULATOR
 
 T = TypeVar("T")
 
+# A reproduction runs hundreds of jobs with the same programs.
+_unpickled = functools.lru_cache(maxsize=16)(pickle.loads)
+
 
 def cached(cache: Path, inputs: Iterable[bytes], build: Callable[[], T]) -> T:
     """Processes that start together may each build; they write the same thing, and each write is atomic."""
     path = cache / "builds" / _digest([_system_digest().encode(), *inputs])
     try:
-        product: T = pickle.loads(path.read_bytes())
+        product: T = _unpickled(path.read_bytes())
     except (OSError, EOFError, pickle.UnpicklingError):
         product = build()
         store(path, pickle.dumps(product))

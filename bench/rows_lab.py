@@ -11,11 +11,9 @@ from pakt.corpus.antifeatures import antifeatures_for
 from pakt.machine.profile import total
 from pakt.study.catalogue import CEILINGS, LEARNERS, PEERS
 
-from bench.common import Row, corpus, peer
+from bench.common import Row, columns, corpus, peer
 from bench.lab import CORPORA, Course
 
-# The better of scikit-learn's MultinomialNB and its LinearSVC on tf-idf, with unbounded memory.
-BEST_PEERS = {"bbc": 98.6, "r8": 97.6, "ag": 87.2, "nplus1": 80.7}
 SEEDS = range(10)
 
 
@@ -24,22 +22,36 @@ def _files(name):
     return train, test, pakt.PlusSettings(antifeatures=antifeatures_for(train))
 
 
+def _unbounded_peers(name):
+    """Per cent right for scikit-learn's naive Bayes, and for its linear SVM on tf-idf."""
+    words, pipeline = peer("sklearn.feature_extraction.text"), peer("sklearn.pipeline").make_pipeline
+    bayes = pipeline(words.CountVectorizer(), peer("sklearn.naive_bayes").MultinomialNB())
+    svm = pipeline(words.TfidfVectorizer(), peer("sklearn.svm").LinearSVC(random_state=0))
+    return [100 * model.fit(*columns(f"{name}-train")).score(*columns(f"{name}-test")) for model in (bayes, svm)]
+
+
 def plus_on_the_machine():
-    accuracies = []
+    accuracies, svms = [], []
     for name in CORPORA:
         train, test, settings = _files(name)
         experiment = pakt.run([train.dealt()], test, settings, pakt.Machine(profile=True))
         assert experiment.parity, experiment.mismatch
         accuracies.append(accuracy := 100 * experiment.marks.right / experiment.marks.texts)
-        best = BEST_PEERS[name]
-        yield Row(f"PAKT+, {name}-test, % right", f"{accuracy:.1f}", str(best), f"{best - 1:.1f}", accuracy >= best - 1)
+        bayes, svm = _unbounded_peers(name)
+        svms.append(svm)
+        best = max(bayes, svm)
+        yield Row(
+            f"PAKT+, {name}-test, % right", f"{accuracy:.1f}", f"{best:.1f}", f"{best - 1:.1f}", accuracy >= best - 1
+        )
         _, *steps = experiment.outcome.steps
         learning, classifying = (total(step.executed) / step.words for step in steps)
         costs, note = f"{learning:.0f}, {classifying:.0f}", f"{max(step.storage for step in steps):,} bytes"
         met = max(learning, classifying) <= 300
         yield Row(f"PAKT+, {name}, instructions a word to learn, to classify", costs, "", "300", met, note)
     mean = fmean(accuracies)
-    yield Row("PAKT+, mean of the four, % right", f"{mean:.1f}", "90.7, a linear SVM", "90.7", mean >= 90.7)
+    yield Row(
+        "PAKT+, mean of the four, % right", f"{mean:.1f}", f"{fmean(svms):.1f}, a linear SVM", "90.7", mean >= 90.7
+    )
 
 
 def plus_topic_after_topic():

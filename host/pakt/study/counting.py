@@ -280,20 +280,25 @@ def select(store: Store, rules: Rules, lg: Integers) -> None:
     counts, size, rates = store.counts, store.registers[SIZE], np.empty(len(store.topic_words))
     _set_rates(rates, store.topic_words, rules)
     demerits, ceilings, heap = np.empty(size), np.empty(size), np.empty(min(rules.pair_size, size))
+    places = np.empty(size, np.int64)
     for place in range(size):
         ceilings[place] = _ceiling(counts, place, rates, lg)
     for j in range(len(rates) if size else 0):
         for i in range(j):
-            heap[:], demerits[:], bar = np.inf, np.inf, -np.inf
-            for place in range(size):
-                if ceilings[place] >= bar:
+            pair = j * (j - 1) // 2 + i
+            # The bar seldom falls by a tenth, so words under that are looked at only if the list stays short.
+            for floor in (0.9 * store.bars[pair], 0.0):
+                heap[:], demerits[:], offered = -floor, np.inf, 0
+                for place in range(size):
+                    places[offered] = place
+                    offered += (ceilings[place] >= floor) & (counts[place, i] != counts[place, j])
+                for place in places[:offered]:
                     demerits[place] = -_gamma(lg, counts[place, i], rates[i], counts[place, j], rates[j])
+                for place in places[:offered]:
                     _offer(heap, demerits[place])
-                    bar = -heap[0]
-            store.bars[j * (j - 1) // 2 + i], store.last_ties[j * (j - 1) // 2 + i] = (
-                -heap[0],
-                _last_tie(demerits, heap),
-            )
+                if heap[0] < -floor:
+                    break
+            store.bars[pair], store.last_ties[pair] = -heap[0], _last_tie(demerits, heap) if heap[0] else 0
 
 
 @compiled

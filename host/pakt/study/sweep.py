@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 import logging
+import signal
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -69,7 +70,9 @@ class Sweep:
     def _here(self, numbers: Sequence[int]) -> Iterator[tuple[int, bytes]]:
         cells = ((number, self._plan.cells[number]) for number in numbers)
         tasks = (joblib.delayed(_work)(n, c, self._plan.sources[c.corpus].material, self._with_log) for n, c in cells)
-        yield from joblib.Parallel(-1, return_as="generator_unordered", max_nbytes=None)(tasks)
+        # On an interrupt this process stops the workers, which would otherwise each print a traceback.
+        with joblib.parallel_config("loky", initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)):
+            yield from joblib.Parallel(-1, return_as="generator_unordered", max_nbytes=None)(tasks)
 
     def _on_cluster(self, numbers: Sequence[int], address: str) -> Iterator[tuple[int, bytes]]:
         try:

@@ -21,9 +21,9 @@ def caption(name: str) -> bytes:
 
 def text_cards(folded: bytes, topic_number: int | None, name: str) -> bytes:
     """A title card, then the text in columns 2-80, cut wherever the card ends."""
-    cards = [card(encode(f"T{topic_number or ' '} ") + caption(name))]
-    cards += [card(BLANK + folded[at : at + CARD - 1]) for at in range(0, len(folded), CARD - 1)]
-    return b"".join(cards)
+    title = card(encode(f"T{topic_number or ' '} ") + caption(name))
+    cards = BLANK.join([title, *[folded[at : at + CARD - 1] for at in range(0, len(folded), CARD - 1)]])
+    return cards + BLANK * (-len(cards) % CARD)
 
 
 def word_list_cards(words: Sequence[bytes]) -> bytes:

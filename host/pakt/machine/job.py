@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -46,10 +47,13 @@ def run_job(
     with hercules.workshop(settings) as shop, mounted(volume) if volume else nullcontext(disk.Volume()) as contents:
         system = build_system(settings)
         programs = {**system.utilities, **programs}
-        image = _load_disk(shop, system, programs, contents)
         for name in (hercules.CONFIGURATION, hercules.SCRIPT):
             shutil.copyfile(EMULATOR / name, shop.folder / name)
-        seconds = settings.seconds_for(_load_hopper(shop.folder / READER, cards))
+        # The cards are punched while dasdload works.
+        with ThreadPoolExecutor(1) as pool:
+            loading = pool.submit(_load_disk, shop, system, programs, contents)
+            seconds = settings.seconds_for(_load_hopper(shop.folder / READER, cards))
+            image = loading.result()
         if keep:
             maps = {"SUPERVISOR": system.supervisor, "JOB CONTROL": system.job_control, **programs}
             text = "\n".join(f"{name}\n{program.link_map}" for name, program in maps.items())

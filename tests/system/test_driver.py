@@ -157,3 +157,8 @@ def test_without_hercules_or_apt_the_installer_says_what_to_do(tmp_path, monkeyp
         hercules.find_hercules(settings)
     with pytest.raises(JobError, match="no apt-get"):
         ensure_hercules(settings)
+
+
+def test_a_deadline_shorter_than_the_look_at_the_log_is_kept():
+    with pytest.raises(JobError, match="deadline of 0.001 s"):
+        run_deck(PUNCHING, settings=Settings(deadline=0.001))

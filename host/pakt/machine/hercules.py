@@ -113,7 +113,7 @@ def _mind(process: subprocess.Popen[bytes], log: Path, seconds: float, ended: th
     computer. SIGTERM can deadlock it. Nothing is lost by SIGKILL: 3.13 writes its files as each channel program ends.
     """
     deadline = time.monotonic() + seconds
-    while not ended.wait(0.1) and time.monotonic() < deadline:
+    while not ended.wait(min(0.1, deadline - time.monotonic())) and time.monotonic() < deadline:
         with contextlib.suppress(FileNotFoundError), log.open("rb") as file:
             file.seek(max(0, log.stat().st_size - 4096))
             if b"\nHHCCP011I" in file.read():

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from pakt.machine.hercules import find_hercules
+from pakt.machine.settings import Settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -18,6 +20,12 @@ def corpora():
     if not CORPORA.is_dir():
         pytest.skip("there is no folder of real corpora (PAKT_CORPORA)")
     return CORPORA
+
+
+@pytest.fixture
+def cold_cache(tmp_path):
+    """Variables for a command that has nothing built yet, but has Hercules."""
+    return {"PAKT_CACHE": str(tmp_path / "новый кэш"), "PAKT_HERCULES": str(find_hercules(Settings()))}
 
 
 @pytest.fixture

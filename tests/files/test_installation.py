@@ -15,7 +15,7 @@ def run(*command, **options):
     return done.stdout
 
 
-def test_the_wheel_works_outside_the_checkout(tmp_path):
+def test_the_wheel_works_outside_the_checkout(tmp_path, cold_cache):
     home = tmp_path / "мой каталог"
     venv.create(home / "venv", symlinks=True)
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", home, cwd=CHECKOUT)
@@ -24,7 +24,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     # The dependencies are borrowed, so that the test needs no network. The checkout's own .pth file is not read.
     (packages,) = home.glob("venv/lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    environment = os.environ | {"PAKT_CACHE": str(home / "кэш"), "TMPDIR": str(home), "PYTHONPATH": ""}
+    environment = os.environ | cold_cache | {"TMPDIR": str(home), "PYTHONPATH": ""}
 
     def pakt(*arguments):
         return json.loads(run(home / "venv/bin/pakt", *arguments, "--json", cwd=home, env=environment))
@@ -37,7 +37,8 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
 
 def test_doctor_says_what_is_missing(pakt_command, tmp_path):
     (tmp_path / "file").touch()
-    environment = {"PATH": str(tmp_path), "PAKT_HERCULES": "", "PAKT_CACHE": str(tmp_path / "file")}
+    environment = {"PAKT_HERCULES": "", "PAKT_CACHE": str(tmp_path / "file")}
+    environment |= dict.fromkeys(["PATH", "XDG_CACHE_HOME"], str(tmp_path))
     lines = pakt_command("doctor", status=3, **environment).stdout.splitlines()
     cache, hercules = (line for line in lines if line.startswith("PROBLEM"))
     assert "Set PAKT_CACHE" in cache

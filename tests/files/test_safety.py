@@ -107,11 +107,11 @@ def test_no_room_to_write(model, engine):
     assert [path.read_bytes() for path in model.parent.iterdir()] == [old]
 
 
-def test_retrainings_at_once_lose_nothing_even_on_a_cold_cache(pakt_command, model, tmp_path):
+def test_retrainings_at_once_lose_nothing_even_on_a_cold_cache(pakt_command, model, tmp_path, cold_cache):
     def work(number):
         texts = write_jsonl(tmp_path / f"{number}.jsonl", [(f"topic {number}", f"word{number}"), ("crime", "thief")])
         pakt_command("retrain", texts, "--model", model)
-        pakt_command("train", texts, "--model", f"own{number}", "--engine", "hercules", PAKT_CACHE=str(tmp_path / "c"))
+        pakt_command("train", texts, "--model", f"own{number}", "--engine", "hercules", **cold_cache)
 
     before = pakt.load_model(model)
     with ThreadPoolExecutor(3) as pool:

@@ -152,11 +152,21 @@ def test_submit(pakt_command, tmp_path):
 
 def test_without_hercules_or_apt_the_installer_says_what_to_do(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     settings = Settings(hercules=None, cache=tmp_path)
     with pytest.raises(JobError, match="Hercules was not found.*pakt doctor --fetch"):
         hercules.find_hercules(settings)
     with pytest.raises(JobError, match="no apt-get"):
         ensure_hercules(settings)
+
+
+def test_a_fetched_hercules_is_found_with_another_cache(tmp_path, monkeypatch):
+    fetched = hercules.installed_folder(tmp_path / "pakt") / "hercules"
+    fetched.parent.mkdir(parents=True)
+    fetched.touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    assert hercules.find_hercules(Settings(hercules=None, cache=tmp_path / "other")) == fetched
 
 
 def test_a_deadline_shorter_than_the_look_at_the_log_is_kept():

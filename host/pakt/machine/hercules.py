@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pakt.errors import JobError
-from pakt.machine.settings import Settings
+from pakt.machine.settings import Settings, usual_cache
 
 CONFIGURATION = "hercules.cnf"
 SCRIPT = "hercules.rc"
@@ -26,9 +26,9 @@ _WATCHDOG = 'read -r _; rm -rf -- "$0"; kill -s KILL 0'
 _WAIT = re.compile(r"(?:HHC00809I[^\n]*? |HHCCP011I.*?PSW=)0002[0-9A-F]{4} ?[0-9A-F]{2}([0-9A-F]{6})", re.DOTALL)
 
 
-def installed_folder(settings: Settings) -> Path:
+def installed_folder(cache: Path) -> Path:
     """Where pakt.machine.install puts the commands."""
-    return settings.cache / "hercules" / "bin"
+    return cache / "hercules" / "bin"
 
 
 def find_hercules(settings: Settings) -> Path:
@@ -37,7 +37,9 @@ def find_hercules(settings: Settings) -> Path:
         if not found:
             raise JobError(f"there is no Hercules at {settings.hercules} (given by --hercules or PAKT_HERCULES)")
     else:
-        found = shutil.which("hercules") or shutil.which("hercules", path=installed_folder(settings))
+        # Choosing another cache for the builds must not lose a Hercules that was fetched before.
+        fetched = (installed_folder(cache) / "hercules" for cache in (settings.cache, usual_cache()))
+        found = next(filter(None, map(shutil.which, ["hercules", *map(str, fetched)])), None)
         if not found:
             raise JobError(
                 "Hercules was not found. Install it (apt install hercules, brew install hercules, or without sudo: "

@@ -30,7 +30,7 @@ def ensure_hercules(settings: Settings) -> Path:
             "Hercules was not found, and there is no apt-get to fetch it with. Install it with your package manager "
             "(brew install hercules), or give its path in PAKT_HERCULES."
         )
-    home = installed_folder(settings).parent.absolute()
+    home = installed_folder(settings.cache).parent.absolute()
     root = shlex.quote(str(home))
     unpack("hercules", home, {name: _WRAPPER.format(root=root, command=name) for name in ("hercules", *UTILITIES)})
     return find_hercules(settings)

@@ -15,9 +15,12 @@ def _path_from_environment(name: str) -> Path | None:
     return Path(os.environ[name]) if os.environ.get(name) else None
 
 
+def usual_cache() -> Path:
+    return (_path_from_environment("XDG_CACHE_HOME") or Path.home() / ".cache") / "pakt"
+
+
 def _default_cache() -> Path:
-    home = _path_from_environment("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return _path_from_environment("PAKT_CACHE") or home / "pakt"
+    return _path_from_environment("PAKT_CACHE") or usual_cache()
 
 
 def _default_deadline() -> float | None:

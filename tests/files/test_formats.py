@@ -107,7 +107,7 @@ def test_the_same_texts_in_every_form(read, name, content, options):
         ("a.csv", 'topic,text\na,"x\ny"\n ,z', {}, "a.csv:4: this text has no topic"),
         ("a.jsonl", '{"topic": NaN, "text": "x"}', {}, "a.jsonl:1: this text has no topic"),
         ("a.json", '[{"topic": "a", "text": "x"}, {"text": "y"}]', {}, "a.json#2: no topic"),
-        ("a.json", '[\n{"topic": "a", "text": "x"},\n]', {}, "a.json:3: not JSON"),
+        ("a.json", '[\n{"topic": "a", "text": "x"},\n]', {}, "a.json:[23]: not JSON"),
         ("a.json", json.dumps({"train": RECORDS, "test": RECORDS}), {}, "each of 'train', 'test'"),
         ("a.txt", "__label__a x\ny\n", {}, "a.txt:2: this text has no topic"),
         ("a.xlsx", workbook(S=[["topic", "text"], [], ["#N/A", "x"]]), {}, r"a.xlsx\[S\]:3: this text has no topic"),

@@ -7,4 +7,4 @@ LARGEST_PIECE = 256_000_000
 # Open elements of HTML. The time to parse them grows as the square.
 DEEPEST_HTML = 10_000
 # PAKT keeps keywords for every pair of topics.
-MOST_TOPICS = 300
+MOST_TOPICS = 1000

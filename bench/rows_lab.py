@@ -1,6 +1,5 @@
 """PAKT+ and the laboratory. The test files were not used to choose any setting."""
 
-import copy
 import time
 from collections import Counter
 from statistics import fmean
@@ -60,12 +59,12 @@ def plus_topic_after_topic():
         truth, topics = [entry.topic for entry in test.entries], train.topics
         accuracies = {False: [], True: []}
         for seed in SEEDS:
-            chance, ordered = np.random.default_rng(seed), copy.copy(train)
+            chance = np.random.default_rng(seed)
             shuffled = [train.entries[at] for at in chance.permutation(len(train.entries))]
             turns = dict(zip(topics, chance.permutation(len(topics)), strict=True))
             for is_sorted, found in accuracies.items():
-                ordered.entries = sorted(shuffled, key=lambda entry: turns[entry.topic]) if is_sorted else shuffled
-                model = pakt.train([ordered], settings)
+                entries = sorted(shuffled, key=lambda entry: turns[entry.topic]) if is_sorted else shuffled
+                model = pakt.train([train.with_entries(entries)], settings)
                 verdicts = map(model.topic, pakt.classify(model, test).winners)
                 found.append(100 * fmean(map(str.__eq__, truth, map(str, verdicts))))
         losses = np.subtract(accuracies[False], accuracies[True])

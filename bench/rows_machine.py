@@ -1,6 +1,5 @@
 """Instructions on the emulated machine, from IPL to the wait. The counts are exact, and the same on any host."""
 
-import copy
 import csv
 from statistics import geometric_mean
 
@@ -19,8 +18,8 @@ SUITE = ROOT / "tests" / "pli" / "suite" / "bench"
 
 def _job(learn, exam, exam_size=None):
     """A job's instructions, EC-1020 seconds, words learnt and words classified."""
-    questions = copy.copy(pakt.Corpus.read(corpus(exam)))
-    questions.entries = questions.entries[:exam_size]
+    questions = pakt.Corpus.read(corpus(exam))
+    questions = questions.with_entries(questions.entries[:exam_size])
     settings = pakt.Settings(antifeatures=pakt.read_antifeatures("en"))
     experiment = pakt.run([pakt.Corpus.read(corpus(learn))], questions, settings, pakt.Machine(profile=True))
     assert experiment.parity, experiment.mismatch

@@ -37,6 +37,8 @@ class Experiment:
     # None if the reference was not run.
     parity: bool | None
     mismatch: str | None
+    # The reference's topic for each exam text, if it was run.
+    expected: Sequence[str | None] = ()
 
     @property
     def verdicts(self) -> list[tuple[str, str | None]]:
@@ -79,7 +81,8 @@ def run(
     mismatch = model_mismatch(outcome.model, model)
     if exam and verdicts and not mismatch:
         mismatch = verdict_mismatch(outcome.verdicts, verdicts, model, exam)
-    return Experiment(outcome, corpora, exam, mismatch is None, mismatch)
+    expected = list(map(model.topic, verdicts.winners)) if verdicts else []
+    return Experiment(outcome, corpora, exam, mismatch is None, mismatch, expected)
 
 
 def earlier_models(experiment: Experiment, machine: Machine) -> Iterator[AnyModel]:

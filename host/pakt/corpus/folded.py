@@ -80,8 +80,12 @@ class Corpus:
             seen[entry.topic] += 1
             return (seen[entry.topic] - 0.5) / totals[entry.topic]
 
+        return self.with_entries(sorted(self.entries, key=position))
+
+    def with_entries(self, entries: list[Entry]) -> Self:
+        """Some of its own texts, in any order."""
         corpus = copy.copy(self)
-        corpus.entries = sorted(self.entries, key=position)
+        corpus.entries = entries
         return corpus
 
 

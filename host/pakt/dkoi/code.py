@@ -22,9 +22,9 @@ _PROGRAM_ENCODING = codecs.charmap_build(_PROGRAM)
 CHARACTERS = frozenset(_K1) - {_NO_CHARACTER}
 
 
-def encode(text: str) -> bytes:
-    """Raises UnicodeEncodeError for a character that DKOI lacks."""
-    return codecs.charmap_encode(text, "strict", _ENCODING)[0]
+def encode(text: str, errors: str = "strict") -> bytes:
+    """By default, raises UnicodeEncodeError for a character that DKOI lacks."""
+    return codecs.charmap_encode(text, errors, _ENCODING)[0]
 
 
 def decode(data: bytes) -> str:

@@ -17,15 +17,13 @@ WORD_BYTES = LATIN + CYRILLIC + encode("0123456789")
 WORD_RUN = re.compile(b"[" + re.escape(WORD_BYTES) + b"]+")
 
 _SOFT_HYPHEN = encode("\N{SOFT HYPHEN}")
-_K1 = decode(bytes(range(256)))
-_ENCODING = codecs.charmap_build(_K1)
 
 
 def _capital(character: str) -> str:
     return character.upper().replace("Ё", "Е") if character in CHARACTERS and character.isprintable() else " "
 
 
-CAPITALS = encode("".join(map(_capital, _K1)))
+CAPITALS = encode("".join(map(_capital, decode(bytes(range(256))))))
 
 
 @cache
@@ -50,8 +48,7 @@ def fold(text: str) -> bytes:
 
 def transcode(text: str, table: bytes | None = None) -> bytes:
     """DKOI in both cases, unless a `table` translates it."""
-    encoded, _ = codecs.charmap_encode(unicodedata.normalize("NFC", text), "pakt.fold", _ENCODING)
-    return encoded.translate(table, _SOFT_HYPHEN)
+    return encode(unicodedata.normalize("NFC", text), "pakt.fold").translate(table, _SOFT_HYPHEN)
 
 
 _ASCII_CAPITALS = transcode(bytes(range(128)).decode(), CAPITALS) + bytes(128)

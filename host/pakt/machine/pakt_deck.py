@@ -31,6 +31,12 @@ def job_deck(model: AnyModel, corpora: Sequence[Corpus], exam: Corpus | None) ->
     yield _END_OF_JOB
 
 
+def text_decks(corpora: Sequence[Corpus], exam: Corpus | None, topics: Sequence[str]) -> list[Iterator[bytes]]:
+    """In the order in which the job's steps read them."""
+    decks = [text_deck(corpus, topics) for corpus in corpora]
+    return [*decks, text_deck(exam, topics, is_exam=True)] if exam else decks
+
+
 def text_deck(corpus: Corpus, topics: Sequence[str], *, is_exam: bool = False) -> Iterator[bytes]:
     """What one step reads from the card reader, after the job's own cards."""
     numbers: dict[str | None, int | None] = {None: None, **{topic: n for n, topic in enumerate(topics, 1)}}

@@ -12,7 +12,7 @@ from pakt.errors import InputError
 from pakt.machine.build import build_program, build_system
 from pakt.machine.job import run_job
 from pakt.machine.pakt_cards import MOST_TOPICS, Punched
-from pakt.machine.pakt_deck import job_deck, text_deck
+from pakt.machine.pakt_deck import job_deck, text_decks
 from pakt.machine.plus_cards import punched_table
 from pakt.machine.profile import Executed
 from pakt.machine.results import JobResult
@@ -89,8 +89,7 @@ class Machine:
         topics = topics_after(model.topics, corpora)
         _check_limits(model, topics, learning=bool(corpora))
         settings = Settings.given(hercules=self.hercules, deadline=self.deadline, storage=self.storage)
-        decks = [job_deck(model, corpora, exam), *(text_deck(corpus, topics) for corpus in corpora)]
-        decks += [text_deck(exam, topics, is_exam=True)] if exam else []
+        decks = [job_deck(model, corpora, exam), *text_decks(corpora, exam, topics)]
         sizes = [0] * len(decks)
 
         def cards() -> Iterator[bytes]:

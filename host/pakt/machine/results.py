@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from pakt.dkoi.code import decode, decode_program, encode
+from pakt.dkoi.code import decode_program, encode
 from pakt.errors import JobError
 from pakt.machine.cache import store
 from pakt.machine.profile import Executed
@@ -46,10 +46,6 @@ class Sysout:
     step: str
     ddname: str
     records: list[bytes]  # DKOI: a carriage control, then the line without its trailing blanks
-
-    @property
-    def lines(self) -> list[str]:
-        return [decode(record) for record in self.records]
 
 
 @dataclass

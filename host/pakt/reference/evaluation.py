@@ -5,6 +5,8 @@ A measure is None where its formula would divide by zero.
 """
 
 import math
+from collections.abc import Sequence
+from statistics import stdev
 from typing import NamedTuple
 
 import numpy as np
@@ -119,6 +121,14 @@ def wilson(right: int, total: int) -> tuple[float, float]:
     middle, scale = right + Z_95**2 / 2, total + Z_95**2
     half = Z_95 * math.sqrt(right * (total - right) / total + Z_95**2 / 4)
     return max((middle - half) / scale, 0), min((middle + half) / scale, 1)
+
+
+def student_margin(values: Sequence[float]) -> float | None:
+    """Half the width of their mean's 95% interval. One value gives none."""
+    from scipy.special import stdtrit
+
+    count = len(values)
+    return float(stdtrit(count - 1, 0.975)) * stdev(values) / math.sqrt(count) if count > 1 else None
 
 
 def _ratio(dividend: float, divisor: float) -> float | None:

@@ -11,10 +11,10 @@ from pakt.api.experiment import Experiment, Marks
 from pakt.machine.pace import CLASSIFYING, LEARNING, pace
 from pakt.machine.pakt_job import StepSummary
 from pakt.machine.profile import total
-from pakt.machine.timing import OPERATIONS_A_SECOND, estimated_seconds, reader_seconds
+from pakt.machine.timing import OPERATIONS_A_SECOND, reader_seconds
 from pakt.reference.settings import Method
 from pakt.report.model import summary_json, summary_line
-from pakt.report.profile import MODEL_NOTE, duration, hottest_lines, profile_json
+from pakt.report.profile import MODEL_NOTE, durations, hottest_lines, profile_json
 from pakt.report.text import printable, table
 
 _CLAIMS = {LEARNING: "The paper reports", CLASSIFYING: "The paper asks for a teletype's pace, which is about"}
@@ -85,7 +85,7 @@ def _profile_lines(steps: Sequence[StepSummary]) -> Iterator[str]:
     rows = [("step", "words", "storage", "instructions", "a word", *OPERATIONS_A_SECOND, "card reader")]
     for name, words, storage, cards, executed in steps:
         counts = f"{words:,}", f"{storage:,}", f"{total(executed):,}", f"{total(executed) / words:.1f}" if words else ""
-        rows.append((name, *counts, *map(duration, [*estimated_seconds(executed).values(), reader_seconds(cards)])))
+        rows.append((name, *counts, *durations(executed, cards)))
     yield from ("", *table(rows), "", MODEL_NOTE, *pace_lines(steps))
 
 

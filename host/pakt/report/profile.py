@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pakt.machine.profile import Executed, by_line, by_procedure, total
-from pakt.machine.timing import CARDS_A_MINUTE, estimated_seconds
+from pakt.machine.timing import CARDS_A_MINUTE, estimated_seconds, reader_seconds
 from pakt.report.text import table
 
 MODEL_NOTE = (
@@ -25,6 +25,11 @@ def profile_json(executed: Sequence[Executed]) -> dict[str, Any]:
 
 def duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds < 120 else f"{seconds / 60:.1f} min"
+
+
+def durations(executed: Sequence[Executed], cards: int) -> list[str]:
+    """On each machine, and then in the card reader."""
+    return list(map(duration, [*estimated_seconds(executed).values(), reader_seconds(cards)]))
 
 
 def hottest_lines(title: str, executed: Sequence[Executed]) -> Iterator[str]:

@@ -3,14 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import NamedTuple
-
-from scipy.special import stdtrit
 
 from pakt.machine.pace import CLASSIFYING, LEARNING, Work, pace
 from pakt.machine.settings import STORAGE
-from pakt.reference.evaluation import wilson
+from pakt.reference.evaluation import student_margin, wilson
 from pakt.reference.settings import Criterion
 from pakt.study.reproduction import FIRST, RETRAINED, Disagreement, Exam, Reproduction
 
@@ -83,11 +81,8 @@ def _undecided(claim: Claim) -> Claim:
 
 
 def _mean(label: str, draws: Sequence[float], form: str = "{:.1f}", paper: float | None = None) -> Figure:
-    mean, count = fmean(draws), len(draws)
-    if count == 1:
-        return Figure(label, mean, None, form, draws, paper)
-    half = float(stdtrit(count - 1, 0.975)) * stdev(draws) / math.sqrt(count)
-    return Figure(label, mean, (mean - half, mean + half), form, draws, paper)
+    mean, half = fmean(draws), student_margin(draws)
+    return Figure(label, mean, None if half is None else (mean - half, mean + half), form, draws, paper)
 
 
 def _within(figure: Figure, least: float, most: float) -> Verdict:

@@ -83,9 +83,11 @@ def compare(
             if machine:
                 experiment = run(corpora, asked, settings, machine)
                 verdicts["PAKT, emulator", *kind] = [topic for _, topic in experiment.verdicts]
+                verdicts["PAKT, reference", *kind] = list(experiment.expected)
                 mismatch = mismatch or experiment.mismatch
-            model = engines.train(corpora, settings)
-            verdicts["PAKT, reference", *kind] = list(map(model.topic, engines.classify(model, asked).winners))
+            else:
+                model = engines.train(corpora, settings)
+                verdicts["PAKT, reference", *kind] = list(map(model.topic, engines.classify(model, asked).winners))
             for name, peer in peers.items():
                 verdicts[name, *kind] = peer.fit(X, np.array(topics)).predict(questions).tolist()
             classifying.done += 1

@@ -5,11 +5,10 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import NamedTuple
 
-from scipy.special import stdtrit
-
+from pakt.reference.evaluation import student_margin
 from pakt.study.plan import UNBOUNDED
 
 
@@ -36,8 +35,7 @@ class Mean(NamedTuple):
 
     @classmethod
     def of(cls, values: Sequence[float]) -> "Mean":
-        n = len(values)
-        return cls(fmean(values), float(stdtrit(n - 1, 0.975)) * stdev(values) / math.sqrt(n) if n > 1 else None)
+        return cls(fmean(values), student_margin(values))
 
 
 class Results:

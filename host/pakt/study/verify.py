@@ -1,6 +1,5 @@
 """Replaying cells of a study on the emulated machine."""
 
-import copy
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -57,6 +56,4 @@ def replay(cell: Cell, source: Source, machine: Machine) -> str | None:
 
 
 def _chosen(corpus: Corpus, texts: Integers) -> Corpus:
-    part = copy.copy(corpus)
-    part.entries = [corpus.entries[text] for text in texts]
-    return part
+    return corpus.with_entries([corpus.entries[text] for text in texts])

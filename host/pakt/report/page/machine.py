@@ -10,13 +10,12 @@ from pakt.dkoi.code import decode
 from pakt.dkoi.holes import ROWS, holes
 from pakt.dkoi.records import split_records
 from pakt.machine.layout import REGION
-from pakt.machine.pakt_deck import job_deck, text_deck
+from pakt.machine.pakt_deck import job_deck, text_decks
 from pakt.machine.pakt_job import StepSummary
 from pakt.machine.profile import by_procedure, total
 from pakt.machine.settings import STORAGE
-from pakt.machine.timing import estimated_seconds, reader_seconds
 from pakt.reference.model import blank_model
-from pakt.report.profile import duration
+from pakt.report.profile import durations
 from pakt.toolchain.objects import LoadModule
 
 # In the order of their addresses.
@@ -45,9 +44,7 @@ def jcl(experiment: Experiment) -> list[str]:
 
 def cards_json(experiment: Experiment) -> dict[str, Any]:
     """The opening of each deck, and for each byte its sign and the rows of its holes, from the top."""
-    topics, exam = experiment.outcome.model.topics, experiment.exam
-    texts = [text_deck(corpus, topics) for corpus in experiment.corpora]
-    texts += [text_deck(exam, topics, is_exam=True)] if exam else []
+    texts = text_decks(experiment.corpora, experiment.exam, experiment.outcome.model.topics)
     readers = [step for step in experiment.outcome.steps[1:] if step.cards]
     decks = [("Job control and antifeatures", experiment.outcome.steps[0].cards, job_cards(experiment))]
     for step, deck in zip(readers, texts, strict=True):
@@ -71,7 +68,7 @@ def steps(experiment: Experiment) -> Iterator[Step]:
         yield Step(
             step,
             whole,
-            list(map(duration, [*estimated_seconds(step.executed).values(), reader_seconds(step.cards)])),
+            durations(step.executed, step.cards),
             [*busiest, ("the rest", rest)] if rest else busiest,
             _storage(program, step.storage) if program else {},
         )

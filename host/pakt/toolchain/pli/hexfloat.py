@@ -15,8 +15,3 @@ def to_bytes(value: Fraction, size: int) -> bytes:
         exponent += 1
     fraction = int(magnitude / Fraction(16) ** exponent * 256 ** (size - 1))
     return bytes([(0x80 if value < 0 else 0) | (exponent + 64)]) + fraction.to_bytes(size - 1)
-
-
-def from_bytes(data: bytes) -> Fraction:
-    fraction = Fraction(int.from_bytes(data[1:]), 256 ** (len(data) - 1))
-    return fraction * Fraction(16) ** ((data[0] & 0x7F) - 64) * (-1 if data[0] & 0x80 else 1)

@@ -169,6 +169,17 @@ class Block:
         for successor in successors:
             successor.predecessors.append(self)
 
+    def take_end_of(self, other: Block) -> None:
+        """With its successors, which now come from here."""
+        self.end, self.successors = other.end, other.successors
+        for target in self.successors:
+            target.predecessors = [self if each is other else each for each in target.predecessors]
+        for value in self.values():
+            value.block = self
+
+    def drop_replaced(self) -> None:
+        self.body = [value for value in self.body if not value.replacement]
+
     def forget(self, predecessor: Block) -> None:
         index = self.predecessors.index(predecessor)
         del self.predecessors[index]

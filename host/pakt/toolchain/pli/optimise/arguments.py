@@ -1,6 +1,7 @@
 """Cheaper calls of internal procedures: constant and unused arguments go, and unchanged ones go by value."""
 
 from pakt.toolchain.pli.ir.model import Function, Kind, Value
+from pakt.toolchain.pli.ir.ranges import HALFWORD
 from pakt.toolchain.pli.optimise.numbering import number_values
 
 _FLOAT_REGISTERS = 4
@@ -23,7 +24,7 @@ def simplify_arguments(function: Function, calls: list[Value]) -> None:
         if _are_unchanging_loads(loads, function) and (loads[0].kind is Kind.WORD or floats < _FLOAT_REGISTERS):
             arguments = [_load_before(call, address, loads[0]) for call, address in zip(calls, arguments, strict=True)]
             parameter.kind = loads[0].kind
-            parameter.bounds = {1: (0, 255), 2: (-(2**15), 2**15 - 1)}.get(loads[0].number, parameter.bounds)
+            parameter.bounds = {1: (0, 255), 2: HALFWORD}.get(loads[0].number, parameter.bounds)
             for load in loads:
                 load.replacement = parameter
         parameter.number = len(kinds)
@@ -33,7 +34,7 @@ def simplify_arguments(function: Function, calls: list[Value]) -> None:
     for call, words in zip(calls, passed, strict=True):
         call.args = words
     for block in function.blocks:
-        block.body = [value for value in block.body if not value.replacement]
+        block.drop_replaced()
     number_values(function)
 
 

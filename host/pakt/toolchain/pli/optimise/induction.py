@@ -45,7 +45,7 @@ def reduce_strength(function: Function) -> None:
         for counter in [] if loop.children else counters(loop):
             _reduce(loop, counter, users, often)
     for block in function.blocks:
-        block.body = [value for value in block.body if not value.replacement]
+        block.drop_replaced()
 
 
 def _reduce(loop: Loop, counter: Counter, users: dict[Value, list[Value]], often: set[Block]) -> None:

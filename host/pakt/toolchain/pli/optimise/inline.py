@@ -79,11 +79,7 @@ def _splice(function: Function, call: Value, callee: Function) -> None:
     assert before
     index = before.body.index(call)
     before.body, after.body = before.body[:index], before.body[index + 1 :]
-    after.end, after.successors = before.end, before.successors
-    for value in after.values():
-        value.block = after
-    for target in after.successors:
-        target.predecessors = [after if each is before else each for each in target.predecessors]
+    after.take_end_of(before)
     copies = _copy_blocks(callee, call.args)
     before.finish(Value("jump", origin=call.origin), copies[0])
     result = call.replacement = Value("phi", kind=call.kind, block=after, origin=call.origin)

@@ -83,7 +83,7 @@ def regroup(function: Function) -> None:
         anchor = anchors[_family(total), total.constant] if value in addresses else None
         value.replacement = _Rebuilder(value, flow).build(total, anchor)
     for block in flow.order:
-        block.body = [value for value in block.body if not value.replacement]
+        block.drop_replaced()
     number_values(function)
 
 

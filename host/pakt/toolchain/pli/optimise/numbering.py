@@ -28,7 +28,7 @@ def number_values(function: Function) -> None:
                     same = _earlier(value, computed, flow)
             if same is not value:
                 value.replacement = same
-        block.body = [value for value in block.body if not value.replacement]
+        block.drop_replaced()
     tidy(function)
 
 

@@ -20,7 +20,7 @@ def refine(function: Function) -> None:
         always_take(block, index)
     for block in flow.order:
         block.phis = [phi for phi in block.phis if not phi.replacement]
-        block.body = [value for value in block.body if not value.replacement]
+        block.drop_replaced()
     tidy(function)
     number_values(function)
 

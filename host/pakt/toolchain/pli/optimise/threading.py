@@ -21,7 +21,7 @@ def _tests_a_constant_phi(block: Block) -> bool:
     end = block.end
     if block.body or end.op != "branch" or end.kind is not Kind.WORD or end.args[1].op != "const":
         return False
-    return end.args[0] in block.phis and sum(each.op == "const" for each in end.args[0].args) > 0
+    return end.args[0] in block.phis and any(each.op == "const" for each in end.args[0].args)
 
 
 def _thread(function: Function, block: Block, unit: Unit) -> dict[Object, Kind]:

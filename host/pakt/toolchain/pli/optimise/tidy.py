@@ -79,7 +79,8 @@ def _join_blocks(function: Function) -> bool:
         while block not in gone and block.end.op == "jump" and block.successors[0] is not block:
             following = block.successors[0]
             if len(following.predecessors) == 1 and not following.phis:
-                _absorb(block, following)
+                block.body += following.body
+                block.take_end_of(following)
                 gone.add(following)
             elif block.predecessors and not block.phis and not block.body and _bypass(block, following):
                 gone.add(block)
@@ -87,15 +88,6 @@ def _join_blocks(function: Function) -> bool:
                 break
     function.blocks = [block for block in function.blocks if block not in gone]
     return bool(gone)
-
-
-def _absorb(block: Block, following: Block) -> None:
-    block.body += following.body
-    block.end, block.successors = following.end, following.successors
-    for value in following.values():
-        value.block = block
-    for target in block.successors:
-        target.predecessors = [block if each is following else each for each in target.predecessors]
 
 
 def _bypass(empty: Block, target: Block) -> bool:

@@ -55,6 +55,15 @@ def test_other_files_are_refused_by_name(path, spoil, message):
         pakt.load_model(path)
 
 
+def test_a_model_too_large_for_memory_is_not_called_damaged(path, monkeypatch):
+    def exhausted(data):
+        raise MemoryError
+
+    monkeypatch.setattr("pakt.api.model_file._from_json", exhausted)
+    with pytest.raises(InputError, match="m.pakt: there is not enough memory"):
+        pakt.load_model(path)
+
+
 def test_a_failed_write_leaves_the_old_file(model, path, monkeypatch):
     def disk_full(descriptor):
         raise OSError(28, "No space left on device")

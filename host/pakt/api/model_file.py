@@ -57,7 +57,9 @@ def load_model(path: Path | str) -> AnyModel:
         raise InputError(f"{path}: the model file is damaged: its checksum does not match")
     try:
         return _from_json(json.loads(body))
-    except (ValueError, TypeError, AttributeError, LookupError, OverflowError, RecursionError, MemoryError) as error:
+    except MemoryError:
+        raise InputError(f"{path}: there is not enough memory to load this model") from None
+    except (ValueError, TypeError, AttributeError, LookupError, OverflowError, RecursionError) as error:
         raise InputError(f"{path}: the model file is damaged: {error}") from None
 
 

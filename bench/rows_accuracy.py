@@ -10,7 +10,7 @@ from pakt.corpus.antifeatures import antifeatures_for
 from pakt.machine.profile import total
 
 from bench.common import Row, columns, corpus, peer
-from bench.lab import CORPORA
+from bench.lab import AT_HAND
 
 # News, questions, sentiment, Russian headlines, and many topics.
 IN_THE_README = "r8", "trec", "mr", "lenta", "bank77"
@@ -26,14 +26,14 @@ def per_cent_right(model, test):
     return 100 * fmean(entry.topic == verdict for entry, verdict in zip(test.entries, verdicts, strict=True))
 
 
-def _table(learner, accuracy, corpora=CORPORA):
+def _table(learner, accuracy, corpora=AT_HAND):
     """`accuracy` gives, for a corpus, the per cent right and a note."""
     found = []
     for name in corpora:
         right, note = accuracy(name)
         found.append(right)
-        yield Row(f"{learner}, {name}, % right", f"{right:.1f}", note=note)
-    yield Row(f"{learner}, mean, % right", f"{fmean(found):.1f}")
+        yield Row(f"{learner}, {name}, % right", f"{right:.2f}", note=note)
+    yield Row(f"{learner}, mean, % right", f"{fmean(found):.2f}")
 
 
 def plus_on_the_machine():
@@ -59,6 +59,25 @@ def plus_topic_after_topic():
         return per_cent_right(pakt.train([in_turn], pakt.PlusSettings(antifeatures=antifeatures)), test), ""
 
     return _table("PAKT+, topic after topic", accuracy)
+
+
+def plus_on_unlearnt_languages():
+    """Every corpus's model meets the test texts of each other language."""
+    spoken = dict.fromkeys(AT_HAND, "English") | {"lenta": "Russian", "nplus1": "Russian"}
+    models = {}
+    for name in AT_HAND:
+        train, _, antifeatures = files(name)
+        models[name] = pakt.train([train.dealt()], pakt.PlusSettings(antifeatures=antifeatures))
+    for name in "ag", "trec", "lenta", "german", "french", "swahili", "turkish", "ukrainian":
+        test = pakt.Corpus.read(corpus(f"{name}-test"))
+        given = {
+            learnt: 100 * fmean(pakt.classify(model, test).winners >= 0)
+            for learnt, model in models.items()
+            if spoken[learnt] != spoken.get(name)
+        }
+        worst = max(given, key=given.get)
+        work = f"PAKT+ of another language on {name}, most % with a verdict"
+        yield Row(work, f"{given[worst]:.1f}", "", "10", given[worst] <= 10, f"the model of {worst}")
 
 
 def _best_on_a_fifth(X, y, fit, choices):
@@ -121,4 +140,4 @@ def quantised_fasttext():
     return _table("Quantised fastText", accuracy, IN_THE_README)
 
 
-MEASURES = [plus_on_the_machine, plus_topic_after_topic, tuned_svm, quantised_fasttext]
+MEASURES = [plus_on_the_machine, plus_topic_after_topic, plus_on_unlearnt_languages, tuned_svm, quantised_fasttext]

@@ -107,12 +107,13 @@ def test_space_saving_keeps_every_word_above_its_share(sample):
 
 
 def test_unbounded_bayes_is_scikit_learns(sample):
-    flat = {"smoothing": 4.0, "balance": 0.0, "stem": 12, "lead": 0, "repeat": 4, "strongest": 1000, "short": 0}
+    flat = {"smoothing": 4.0, "balance": 0.0, "prior": 1.0, "gain": 4.0, "norm": 0.0}
+    flat |= {"stem": 12, "root": 12, "lead": 0, "power": 1.0, "short": 0}
     trainer = taught(sample, "unbounded-bayes", None, 40, **flat)
     content, texts = sample.content, range(len(sample.labels))
     bags = np.array([np.bincount(content.running[sample.span(t)], minlength=len(content.spellings)) for t in texts])
     theirs = MultinomialNB().fit(bags[:40], sample.labels[:40]).predict_joint_log_proba(bags[40:])
-    ours = [trainer.learner.scores(text) / 4 - np.log(40) for text in sample.samples(np.array(texts[40:]))]
+    ours = [trainer.learner.scores(text) - np.log(40) for text in sample.samples(np.array(texts[40:]))]
     assert np.array(ours) == pytest.approx(theirs, rel=1e-3)
 
 

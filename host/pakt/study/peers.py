@@ -1,4 +1,5 @@
 """Other learners of bounded size. They have PAKT+'s features (its rules A and B), under parameters of their own.
+A feature's strength is its frequency to a `power`.
 
 A count or a weight takes `cell_bytes`, 1 or 2, and is rounded by dice. Without a budget every stem has a row to
 itself, and pairs are left out. The defaults are what `python -m bench.lab` found.
@@ -13,34 +14,38 @@ from numpy.typing import NDArray
 from pakt.dkoi.words import Words
 from pakt.errors import InputError
 from pakt.methods.plus import features
-from pakt.methods.plus.design import Design, curves
-from pakt.methods.plus.features import KEY, NONE, STRONG, Antifeatures, Keys, antifeature_index
+from pakt.methods.plus.design import CURVE_SIZE, Design, curves
+from pakt.methods.plus.features import FREQUENCY, KEY, NONE, Antifeatures, Keys, antifeature_index
 from pakt.study.learner import Learner, Room
 from pakt.study.plus import checked_design
 from pakt.study.streams import Sample
 from pakt.support.arrays import Bytes, Floats, Integers
 from pakt.support.compiled import compiled, inner
 
+_STRONGEST = 255
 _Cells = NDArray[Any]
-# The antifeatures, the design and its curves, and the keys of all the stems if each has its own row.
-_Reading = tuple[Antifeatures, Design, Integers, Keys]
+# The antifeatures, the design and its curves, each frequency's strength, and the keys of the stems that have own rows.
+_Reading = tuple[Antifeatures, Design, Integers, Integers, Keys]
 
 
-def _parameters(*values: int) -> dict[str, float]:
-    names = "stem", "short", "lead", "lead_span", "repeat", "strongest", "antifeature_16ths", "pair_16ths"
+def _parameters(*values: float) -> dict[str, float]:
+    names = "stem", "root", "short", "lead", "lead_span", "antifeature_16ths", "pair_16ths", "power"
     return dict(zip(names, values, strict=True))
 
 
-def _reading(room: Room, cell_bytes: int, **parameters: int) -> _Reading:
+def _reading(room: Room, cell_bytes: int, power: float, **parameters: Any) -> _Reading:
     if cell_bytes not in (1, 2):
         raise InputError(f"cell_bytes must be 1 or 2, not {cell_bytes}")
-    design = checked_design(**parameters)
+    if power > 2:
+        raise InputError(f"power must be from 0 to 2, not {power}")
+    design, frequencies = checked_design(**parameters), np.arange(CURVE_SIZE)
+    strengths = np.ceil(_STRONGEST * (frequencies / frequencies[-1]) ** power).astype(np.int64) * (frequencies > 0)
     directory = np.unique(_keys(room.vocabulary if room.budget is None else room.vocabulary[:0], design))
-    return antifeature_index(room.antifeatures, design.stem), design, curves(design), directory
+    return antifeature_index(room.antifeatures, design), design, curves(design), strengths, directory
 
 
 def _keys(words: Words, design: Design) -> Keys:
-    return features.running_words(words.tolist(), antifeature_index((), design.stem), design.stem).keys
+    return features.running_words(words.tolist(), antifeature_index((), design), design).keys
 
 
 @cache
@@ -52,19 +57,30 @@ def _counts(cell_bytes: int) -> Floats:
 
 
 class HashedBayes(Learner):
-    """Multinomial naive Bayes. With `balance` 1, a topic's smoothing is in proportion to its size."""
+    """Multinomial naive Bayes. With `balance` 1, a topic's smoothing is in proportion to its size.
 
-    defaults = {"cell_bytes": 1, "smoothing": 22.0, "balance": 0.7, "prior": 11.0} | _parameters(
-        4, 20, 300, 13, 8, 66, 8, 8
-    )
+    A text's strengths are counted times `gain`, over its length to the power `norm`.
+    """
+
+    defaults = {"cell_bytes": 1, "smoothing": 33.0, "balance": 0.95, "prior": 60.0, "gain": 0.41}
+    defaults |= {"norm": 1.1} | _parameters(5, 3, 27, 1530, 26, 7, 1, 0.66)
 
     def __init__(
-        self, room: Room, cell_bytes: int, smoothing: float, balance: float, prior: float, **reading: int
+        self,
+        room: Room,
+        cell_bytes: int,
+        smoothing: float,
+        balance: float,
+        prior: float,
+        gain: float,
+        norm: float,
+        **reading: Any,
     ) -> None:
         if smoothing <= 0:
             raise InputError("smoothing must be above 0")
-        self._reading, totals = _reading(room, cell_bytes, **reading), np.zeros((2, room.topics), np.uint32)
+        self._reading, totals = _reading(room, cell_bytes, **reading), np.zeros((2, room.topics), np.float32)
         self._counts, self._smoothing = _counts(cell_bytes), (float(smoothing), float(balance), float(prior))
+        self._scaling = float(gain), float(norm)
         rows = len(self._reading[-1]) or room.fit(cell_bytes * room.topics, totals.nbytes)
         self.state = np.zeros((rows, room.topics), f"u{cell_bytes}"), totals
 
@@ -72,17 +88,18 @@ class HashedBayes(Learner):
         return _bayes_scores(self.state, self._counts, text.folded, self._reading, *self._smoothing)
 
     def learn(self, text: Sample, topic: int) -> None:
-        _bayes_learn(self.state, self._counts, text.folded, self._reading, topic)
+        _bayes_learn(self.state, self._counts, text.folded, self._reading, topic, *self._scaling)
 
 
 class HashedLogistic(Learner):
-    """Softmax regression by stochastic gradient descent, on texts of length 1, with signed hashing.
+    """Softmax regression with a margin, by stochastic gradient descent, on texts of length 1, with signed hashing.
 
-    A weight of 1 is `unit` in a cell of one byte, and 64 times that in two.
+    A weight of 1 is `unit` in a cell of one byte, and 64 times that in two. As in PAKT+, the learning rate has
+    half its size with `many_topics` topics.
     """
 
-    defaults = {"cell_bytes": 1, "unit": 17.0, "rate": 2.9, "decay": 0.0005, "bias_rate": 0.005}
-    defaults |= _parameters(4, 28, 210, 10, 4, 46, 8, 4)
+    defaults = {"cell_bytes": 1, "unit": 18.0, "rate": 7.3, "decay": 0.0017, "bias_rate": 0.00053}
+    defaults |= {"margin": 0.37, "many_topics": 5.1} | _parameters(5, 3, 27, 311, 17, 4, 2, 0.6)
 
     def __init__(
         self,
@@ -92,15 +109,16 @@ class HashedLogistic(Learner):
         rate: float,
         decay: float,
         bias_rate: float,
+        margin: float,
+        many_topics: float,
         active: float = 0,
-        **reading: int,
+        **reading: Any,
     ) -> None:
         if active >= 1 or unit <= 0:
             raise InputError("the active set must have a share under 1, and the unit must be above 0")
-        self._reading, self._rates = (
-            _reading(room, cell_bytes, **reading),
-            (float(rate), float(decay), float(bias_rate)),
-        )
+        self._reading = _reading(room, cell_bytes, **reading)
+        rate *= room.topics / (room.topics + many_topics)
+        self._rates = float(rate), float(decay), float(bias_rate), float(margin)
         self._unit, self._most = float(unit * 64 ** (cell_bytes - 1)), 256**cell_bytes // 2 - 1
         directory, fixed, entry = self._reading[-1], 4 * (room.topics + 1), 4 + cell_bytes * (room.topics + 1)
         exact = 0 if len(directory) or not active else int(active * room.fit(entry, fixed))
@@ -128,19 +146,18 @@ class AwmSketch(HashedLogistic):
     is written back to the sketch.
     """
 
-    defaults = {"cell_bytes": 1, "unit": 12.0, "rate": 4.0, "decay": 0.0005, "bias_rate": 0.01, "active": 0.125}
-    defaults |= _parameters(4, 28, 210, 10, 4, 48, 8, 4)
+    defaults = {"cell_bytes": 1, "unit": 11.0, "rate": 5.8, "decay": 0.001, "bias_rate": 0.0087}
+    defaults |= {"active": 0.2, "margin": 1.3, "many_topics": 2.2} | _parameters(5, 3, 26, 782, 14, 3, 1, 0.55)
 
 
 class UnboundedBayes(HashedBayes):
-    defaults = {"cell_bytes": 2, "smoothing": 8.0, "balance": 1.0, "prior": 4.0} | _parameters(
-        7, 28, 75, 9, 4, 24, 8, 8
-    )
+    defaults = {"cell_bytes": 2, "smoothing": 8.0, "balance": 1.0, "prior": 20.0, "gain": 0.25, "norm": 0.5}
+    defaults |= _parameters(6, 4, 28, 400, 8, 4, 4, 0.5)
 
 
 class UnboundedLinear(HashedLogistic):
-    defaults = {"cell_bytes": 2, "unit": 16.0, "rate": 2.8, "decay": 0.001, "bias_rate": 0.01}
-    defaults |= _parameters(6, 28, 300, 14, 4, 48, 8, 8)
+    defaults = {"cell_bytes": 2, "unit": 16.0, "rate": 5.0, "decay": 0.001, "bias_rate": 0.01}
+    defaults |= {"margin": 1.0, "many_topics": 4.0} | _parameters(6, 4, 28, 400, 8, 4, 4, 0.5)
 
 
 # The columns of a text's features.
@@ -149,19 +166,19 @@ _KEY, _STRENGTH, _ROW, _SIGN = range(4)
 
 @compiled
 def _features(text: Bytes, reading: _Reading, rows: int) -> Integers:
-    antifeatures, design, curves, directory = reading
-    keys = features.cut(text, np.full(1, len(text)), antifeatures, design.stem).keys
+    antifeatures, design, curves, strengths, directory = reading
+    keys = features.cut(text, np.full(1, len(text)), antifeatures, design.stem, design.root).keys
     (passage, slots), no_trace = features.room_for_a_passage(), np.empty((0, 4), np.int64)
-    found, count, start, rank = np.empty((len(keys) + design.short, 4), np.int64), 0, 0, 0
+    found, count, start = np.empty((len(keys) + design.short + 1, 4), np.int64), 0, 0
     while start < len(keys):
-        size, start, rank = features.read_passage(keys, start, rank, passage, slots, design, curves, no_trace)
+        size, start = features.read_passage(keys, start, passage, slots, design, curves, no_trace)
         for number in range(size):
             key = found[count, _KEY] = passage[number, KEY]
-            found[count, _STRENGTH] = passage[number, STRONG]
+            found[count, _STRENGTH] = strengths[passage[number, FREQUENCY]]
             found[count, _ROW], found[count, _SIGN] = (
                 (_place(directory, key), 1) if len(directory) else _cell(rows, key)
             )
-            count += found[count, _ROW] != NONE
+            count += found[count, _ROW] != NONE and found[count, _STRENGTH] > 0
     return found[:count]
 
 
@@ -210,13 +227,17 @@ def _bayes_scores(
 
 
 @compiled
-def _bayes_learn(state: tuple[_Cells, ...], counts: Floats, text: Bytes, reading: _Reading, topic: int) -> None:
+def _bayes_learn(
+    state: tuple[_Cells, ...], counts: Floats, text: Bytes, reading: _Reading, topic: int, gain: float, norm: float
+) -> None:
     codes, totals = state
+    found, throws = _features(text, reading, len(codes)), int(totals[1].sum()) * 7919
+    scale = gain * (_STRONGEST**2 / ((found[:, _STRENGTH] ** 2).sum() + 1)) ** (norm / 2)
+    totals[0, topic] += scale * found[:, _STRENGTH].sum()
     totals[1, topic] += 1
-    for _, strength, row, _ in _features(text, reading, len(codes)):
-        totals[0, topic] += strength
+    for number, (_, strength, row, _) in enumerate(found):
         code = np.int64(codes[row, topic])
-        wanted, dice = counts[code] + strength, _dice(totals[0, topic])
+        wanted, dice = counts[code] + scale * strength, _dice(throws + number)
         while code + 1 < len(counts) and counts[code] + dice * (counts[code + 1] - counts[code]) < wanted:
             code += 1
         codes[row, topic] = code
@@ -253,10 +274,12 @@ def _linear_learn(
     rate: float,
     decay: float,
     bias_rate: float,
+    margin: float,
 ) -> Integers:
     keys, weights, sketch, biases = state
     found, topics = _features(text, reading, len(sketch)), sketch.shape[1]
     scores, length = _margins(state, found, unit)
+    scores[topic] -= margin
     steps = np.exp(scores - scores.max())
     steps /= -steps.sum()
     steps[topic] += 1

@@ -30,11 +30,11 @@ def checked_design(**parameters: Any) -> Design:
 class Plus(Learner):
     """It reports no evictions, because a cell does not know its word."""
 
-    defaults = Design()._asdict()
+    defaults = {name: value for name, value in Design()._asdict().items() if name != "version"}
 
     def __init__(self, room: Room, **design: int) -> None:
         self._design, self._standing = checked_design(**design), np.zeros((room.topics, STANDING), np.int32)
-        self._rules = antifeature_index(room.antifeatures, self._design.stem), self._design, curves(self._design)
+        self._rules = antifeature_index(room.antifeatures, self._design), self._design, curves(self._design)
         # Without a budget there are sets to spare for every word, and next to none of them fills.
         sets = room.fit(SEATS_IN_A_SET * BYTES_IN_A_CELL, self._standing.nbytes) * (1 if room.budget else 4)
         self._table = Table.empty(sets * SEATS_IN_A_SET)
@@ -60,8 +60,8 @@ class Plus(Learner):
 def _scores(
     table: Table, standing: Standing, text: Bytes, antifeatures: Antifeatures, design: Design, curves: Integers
 ) -> Integers:
-    _, _, keys, starts = cut(text, np.full(1, len(text)), antifeatures, design.stem)
-    winners, scores = kernel.score_texts(table, standing, keys, starts, design, curves)
+    running = cut(text, np.full(1, len(text)), antifeatures, design.stem, design.root)
+    winners, scores = kernel.score_texts(table, standing, running, design, curves)
     return scores[0, : len(standing) * (winners[0] != NONE)]
 
 
@@ -75,5 +75,5 @@ def _learn(
     design: Design,
     curves: Integers,
 ) -> None:
-    _, _, keys, starts = cut(text, np.full(1, len(text)), antifeatures, design.stem)
-    kernel.learn_texts(table, standing, keys, starts, np.full(1, topic), design, curves)
+    running = cut(text, np.full(1, len(text)), antifeatures, design.stem, design.root)
+    kernel.learn_texts(table, standing, running, np.full(1, topic), design, curves)

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from pakt.dkoi.code import decode, encode
 from pakt.dkoi.fold import fold
@@ -18,10 +19,17 @@ class Cell:
 
 @dataclass
 class Feature:
-    strength: int
-    kind: str
+    frequency: int
     words: tuple = ()
+    # Of a stem: the first word that had it, and how many did.
+    spelling: str = ""
+    times: int = 0
     total: int = 0
+    trust: int = 25
+
+    @property
+    def strength(self):
+        return math.isqrt(16 * self.frequency)
 
 
 def words_of(text):
@@ -29,13 +37,17 @@ def words_of(text):
 
 
 def key_of(word):
-    letters = encode(word[:7].ljust(8))
-    a, b, c, d = (int.from_bytes(letters[at : at + 2], signed=True) for at in (0, 2, 4, 6))
-    return 2**30 + 9973 * a + 8573 * b + 7451 * c + 6737 * d
+    stem = (word[:4] + word[4:].rstrip("AEIOUYSАЕИОУЫЭЮЯЙЬ"))[:6]
+    a, b, c = (int.from_bytes(encode(stem.ljust(6))[at : at + 2], signed=True) for at in (0, 2, 4))
+    return 2**30 + 9973 * a + 8573 * b + 7451 * c
 
 
-def first_strength(k):
-    return 4 + 400 // (16 + min(k, 255))
+def worth(place):
+    return 1 + 400 // (8 + min(place, 255))
+
+
+def discount(word):
+    return 1 if len(word) > 3 or word[0].isdigit() else 16 if len(word) == 3 else 64
 
 
 def root(x):
@@ -43,7 +55,7 @@ def root(x):
 
 
 def commonness(total):
-    return root(min(8 + total // 32, 255))
+    return min(8 + total // 128, 255)
 
 
 def odds(steps_behind):
@@ -76,23 +88,24 @@ class Literal:
 
     def passages(self, text):
         """Rules A and B."""
-        words, passage, stems = words_of(text), {}, 0
-        for word in (word for word in words if word not in self.antifeatures):
-            if key_of(word) in passage:
-                passage[key_of(word)].strength = min(passage[key_of(word)].strength + 7, 44)
-                continue
-            passage[key_of(word)] = Feature(first_strength(stems), "stem")
-            stems += 1
+        words, passage = words_of(text), {}
+        for place, word in enumerate(words):
+            if word not in self.antifeatures:
+                stem = passage.setdefault(key_of(word), Feature(0, spelling=word))
+                stem.frequency, stem.times = min(stem.frequency + worth(place), 255), stem.times + 1
             if len(passage) == 256:
                 yield passage
                 passage = {}
-        for place, word in enumerate(words if len(words) <= 28 else []):
-            key, less = key_of(word), 3 * first_strength(place) // 4
-            before = key_of(words[place - 1]) if place else 12345
-            passage.setdefault(key, Feature(less, "antifeature"))
-            pair = Feature(less, "pair", (before, key) if place else (key,))
-            passage.setdefault(before % 65521 * 16381 + key // 2, pair)
-        yield passage
+        if 1 <= len(words) <= 28:
+            keys = [12345, *map(key_of, words), 12345]
+            for place, (left, right) in enumerate(pairwise(keys)):
+                less = 5 * worth(place if place < len(words) else 0) // 16
+                if place < len(words):
+                    passage.setdefault(right, Feature(less))
+                pair = Feature(less, tuple(key for key in (left, right) if key != 12345))
+                passage.setdefault(left % 65521 * 16381 + right // 2, pair)
+        if passage:
+            yield passage
 
     def address(self, key, topic):
         """Rule C."""
@@ -108,25 +121,27 @@ class Literal:
         count, texts = len(self.topics), len(self.history)
         rates = [1024 * texts // (3 * count * self.history.count(topic) + texts) for topic in range(count)]
         for key, feature in list(passage.items()):
-            if any(word not in passage or passage[word].total < 24 for word in feature.words):
+            if any(word not in passage or passage[word].total < 30 for word in feature.words):
                 del passage[key]
                 continue
             cells = {topic: cell for topic in range(count) if (cell := self.cell(key, topic))}
             sizes = {topic: min(cell.count, 2**21 // count) * rates[topic] for topic, cell in cells.items()}
             total = feature.total = sum(sizes.values()) // 256
             for topic, size in sizes.items():
-                share, purity = size // (total + 11), (max(sizes.values()) + 256 * 10) // (total + 11)
-                trust = root(purity * commonness(total) // 256) // 4
-                by_share = 320 * share // (256 + 3 * (256 - share))
-                by_count = sum(256 * 60 // (i + 1) for i in range(1, min(size // 512, 255) + 1)) // 256
-                scores[topic] += feature.strength * (trust * (by_share + by_count) + 128 * cells[topic].weight)
+                share, purity = size // (total + 18), (max(sizes.values()) + 256 * 17) // (total + 18)
+                feature.trust = root(purity * root(commonness(total)) // 256) // 4
+                by_share = 390 * share // (256 + 3 * (256 - share))
+                logarithm = sum(4096 // (j + 1) for j in range(1, min(size // 1024, 255) + 1))
+                by_count = 135 * count // (count + 11) * logarithm // 4096
+                scores[topic] += feature.strength * feature.trust * (by_share + by_count + 4 * cells[topic].weight)
 
     @staticmethod
     def known(passage):
-        return [min(feature.total, 32) for feature in passage.values() if feature.kind == "stem"]
+        stems = [feature for feature in passage.values() if feature.times]
+        return [min(stem.total // discount(stem.spelling), 16) for stem in stems for _ in range(stem.times)]
 
     def antifeatures_in(self, text):
-        return [32 for word in words_of(text) if word in self.antifeatures]
+        return [16 for word in words_of(text) if word in self.antifeatures]
 
     def classify(self, text):
         """Rule F."""
@@ -135,14 +150,14 @@ class Literal:
             self.vote(passage, scores)
             known += self.known(passage)
         winner = scores.index(max(scores))
-        if max(scores) <= 0 or 512 * (sum(known) + 32) < 10 * self.familiarity.get(winner, 0) * len(known):
+        if max(scores) <= 0 or 1024 * (sum(known) + 16) < 11 * self.familiarity.get(winner, 0) * len(known):
             return None, [0] * len(scores)
         return self.topics[winner], [5 * score for score in scores]
 
     def blames(self, scores, own, length):
         """Rule G."""
         recent = set(self.history[-1 - 4 * len(self.topics) :])
-        standing = {topic: scores[topic] - 80 * 64 * length * (topic == own) for topic in recent}
+        standing = {topic: scores[topic] - 74 * 64 * length * (topic == own) for topic in recent}
         chances = {topic: odds((max(standing.values()) - score) // (64 * length)) for topic, score in standing.items()}
         return {topic: chance * (2**30 // sum(chances.values())) // 2**20 for topic, chance in chances.items()}
 
@@ -152,21 +167,20 @@ class Literal:
         is_first_run = own not in self.history[: len(self.history) - self.history.count(own)]
         in_a_streak = is_first_run or self.history[-6:] == [own] * 6
         self.history.append(own)
-        scores, known, squares = [0] * count, self.antifeatures_in(text), 324
+        scores, known, mass = [0] * count, self.antifeatures_in(text), 0
         for passage in self.passages(text):
             self.vote(passage, scores)
             known += self.known(passage)
-            squares += sum(feature.strength**2 for feature in passage.values())
-            blames = {own: 0} if in_a_streak else self.blames(scores, own, math.isqrt(squares))
+            mass += sum(feature.frequency for feature in passage.values())
+            length = math.isqrt(16 * mass)
+            blames = {own: 0} if in_a_streak else self.blames(scores, own, length)
             doubt = 1024 - blames.pop(own)
-            eagerness = 28 if in_a_streak else 1 + 12 * doubt // 1024
-            pace = 0 if in_a_streak or doubt < 224 else 2048 * 100 * count // (count + 8) // math.isqrt(squares)
+            eagerness = 48 if in_a_streak else 1 + 12 * doubt // 1024
+            pace = 0 if in_a_streak or doubt < 224 else 256 * 157 * count // (count + 11) // length
             for number, (key, feature) in enumerate(passage.items(), 1):
-                dice, step = (
-                    633 * (len(self.history) + number) % 1024,
-                    feature.strength * pace // commonness(feature.total),
-                )
-                amount = 1024 * 312 * feature.strength**2 // squares
+                dice = 633 * (len(self.history) + number) % 1024
+                step = feature.strength * pace * feature.trust // (16 * commonness(feature.total))
+                amount = 1024 * 384 * feature.frequency // mass
                 if cell := self.cell(key, own) or self.admit(key, own, amount * eagerness, dice):
                     code = code_of(cell.count) + (amount // unit_of(cell.count) + dice) // 1024
                     cell.count = count_of(min(max(code, 1), 2047))
@@ -177,7 +191,7 @@ class Literal:
         if known:
             texts = min(self.history.count(own), 16)
             self.familiarity[own] = (
-                (texts - 1) * self.familiarity.get(own, 0) + 32 * sum(known) // len(known)
+                (texts - 1) * self.familiarity.get(own, 0) + 64 * sum(known) // len(known)
             ) // texts
 
     def admit(self, key, topic, pressure, dice):

@@ -9,7 +9,7 @@ from methods.plus.literal import Literal, code_of
 from pakt.corpus.documents import read_all
 from pakt.dkoi.code import decode
 from pakt.methods.plus import corpora
-from pakt.methods.plus.design import Design, curves
+from pakt.methods.plus.design import Design
 from pakt.methods.plus.table import FAMILIARITY
 
 
@@ -57,11 +57,11 @@ def test_the_sample(sample):
     assert {topic is None for topic, _ in verdicts[-60:]} == {True, False}
 
 
-@pytest.mark.parametrize("constant", Design._fields)
+@pytest.mark.parametrize("constant", [name for name in Design._fields if name != "version"])
 def test_it_would_notice_a_change_in_any_constant(constant, sample, monkeypatch):
     case, expected = sample
     changed = Design()._replace(**{constant: getattr(Design(), constant) * 2 // 3})
-    monkeypatch.setattr(corpora, "_RULES", (changed, curves(changed)))
+    monkeypatch.setattr(corpora, "_DESIGN", changed)
     assert by_the_reference(*case) != expected
 
 

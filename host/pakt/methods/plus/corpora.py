@@ -13,9 +13,9 @@ from pakt.dkoi.fold import WORD_LENGTH
 from pakt.dkoi.words import WORD, Words
 from pakt.methods.model import Verdicts
 from pakt.methods.plus import features, kernel, seats
-from pakt.methods.plus.design import MILLIONTHS_IN_A_VOTE, Design, curves
+from pakt.methods.plus.design import MILLIONTHS_IN_A_VOTE, VERSION_1, Design, curves
 from pakt.methods.plus.features import KEY, LEFT, NONE, PLACE, Keys, Running
-from pakt.methods.plus.labels import START
+from pakt.methods.plus.labels import END, START
 from pakt.methods.plus.table import EVICTED, WORDS, Table, as_in_version_1
 from pakt.support.arrays import Bytes, Integers
 from pakt.support.compiled import compiled
@@ -24,8 +24,8 @@ from pakt.support.progress import progress
 if TYPE_CHECKING:
     from pakt.methods.plus.model import PlusModel
 
-_RULES = Design(), curves(Design())
-_START = START[0]
+_DESIGN = Design()
+_START, _END = START[0], END[0]
 
 
 # A corpus of up to so many batches is cut into words once, and a larger one twice.
@@ -37,9 +37,14 @@ class _Batch(NamedTuple):
     running: Running
 
 
+def _rules(model: "PlusModel") -> tuple[Design, Integers]:
+    design = VERSION_1 if model.old_buckets else _DESIGN
+    return design, curves(design)
+
+
 def _running(model: "PlusModel", texts: Sequence[bytes]) -> Running:
-    stem = _RULES[0].stem
-    running = features.running_words(texts, features.antifeature_index(model.settings.antifeatures, stem), stem)
+    design, _ = _rules(model)
+    running = features.running_words(texts, features.antifeature_index(model.settings.antifeatures, design), design)
     if model.old_buckets:
         stems = running.keys >= 0
         running.keys[stems] = as_in_version_1(
@@ -66,7 +71,7 @@ def learn(model: "PlusModel", corpora: Sequence[Corpus]) -> None:
     kept: list[tuple[Running, Integers]] = []
     for corpus in corpora:
         for running, topics in _labelled(model, corpus, "Learning"):
-            evicted = kernel.learn_texts(model.table, model.standing, running.keys, running.starts, topics, *_RULES)
+            evicted = kernel.learn_texts(model.table, model.standing, running, topics, *_rules(model))
             model.totals[:, EVICTED] += evicted
             np.add.at(model.totals[:, WORDS], topics, np.diff(running.starts))
             kept += [(running, topics)] * (len(kept) <= _BATCHES_KEPT)
@@ -84,9 +89,9 @@ def label(model: "PlusModel", corpora: Sequence[Corpus]) -> None:
 
 def _label_from(model: "PlusModel", batches: Iterable[tuple[Running, Integers]]) -> None:
     words = model.labels.words.view(np.uint8).reshape(-1, 2, WORD_LENGTH)
-    leaders = np.zeros((len(words), 2), np.int32)
+    leads = np.zeros(len(words), np.int32)
     for running, topics in batches:
-        _label(model.table, words, model.labels.topics, leaders, running, topics, *_RULES)
+        _label(model.table, words, model.labels.topics, model.labels.keys, leads, running, topics, *_rules(model))
 
 
 @compiled
@@ -94,33 +99,36 @@ def _label(
     table: Table,
     labels: Bytes,
     label_topics: NDArray[np.int16],
-    leaders: Keys,
+    label_keys: Keys,
+    leads: Keys,
     running: Running,
     topics: Integers,
     design: Design,
     curves: Integers,
 ) -> None:
-    """Boyer and Moore's majority vote: `leaders` has, for each seat, a key and its lead."""
+    """Boyer and Moore's majority vote: `leads` has, for each seat, by how much its label is ahead."""
     (listed, slots), no_trace = features.room_for_a_passage(), np.empty((0, 4), np.int64)
     keys, starts = running.keys, running.starts
     for text, topic in enumerate(topics):
         own_keys, start = keys[starts[text] : starts[text + 1]], 0
         while start < len(own_keys):
-            size, start, _ = features.read_passage(own_keys, start, 0, listed, slots, design, curves, no_trace)
+            size, start = features.read_passage(own_keys, start, listed, slots, design, curves, no_trace)
             for number in range(size):
                 key, place = listed[number, KEY], starts[text] + listed[number, PLACE]
                 home, tag, check = seats.locate(table, key)
                 seat = seats.seat_of(table, home + topic, tag, check + topic)
                 if seat != NONE:
-                    if not leaders[seat, 1]:
-                        leaders[seat, 0], label_topics[seat] = key, topic
-                        labels[seat, 0] = 0
-                        features.spell(running, place, labels[seat, 1])
+                    if not leads[seat]:
+                        label_keys[seat], label_topics[seat], labels[seat] = key, topic, 0
+                        if place < starts[text + 1]:
+                            features.spell(running, place, labels[seat, 1])
+                        else:
+                            labels[seat, 1, 0] = _END
                         if listed[number, LEFT] >= 0 and place > starts[text]:
                             features.spell(running, place - 1, labels[seat, 0])
                         elif listed[number, LEFT] >= 0:
                             labels[seat, 0, 0] = _START
-                    leaders[seat, 1] += 1 if leaders[seat, 0] == key else -1
+                    leads[seat] += 1 if label_keys[seat] == key else -1
 
 
 def classify(model: "PlusModel", corpus: Corpus) -> Verdicts:
@@ -131,7 +139,7 @@ def classify(model: "PlusModel", corpus: Corpus) -> Verdicts:
 
 
 def _verdicts(model: "PlusModel", running: Running) -> Verdicts:
-    winners, scores = kernel.score_texts(model.table, model.standing, running.keys, running.starts, *_RULES)
+    winners, scores = kernel.score_texts(model.table, model.standing, running, *_rules(model))
     scores *= MILLIONTHS_IN_A_VOTE
     return Verdicts(winners, scores)
 
@@ -140,12 +148,15 @@ def voters(model: "PlusModel", corpus: Corpus) -> Iterator[tuple[Words, Integers
     """For each text: the words and pairs that vote, as in `Labels`; how often; and the millionths that each adds."""
     for _, running in _batches(model, corpus, "Explaining"):
         winners = _verdicts(model, running).winners
-        for winner, (start, end) in zip(winners, pairwise(running.starts), strict=True):
-            end = start if winner == NONE else end
-            trace = kernel.voters_in(model.table, model.standing, running.keys[start:end], *_RULES).tolist()
-            words = _spellings(running, start, end).view(WORD)[:, 0].tolist()
+        for text, winner in enumerate(winners):
+            trace = (
+                []
+                if winner == NONE
+                else kernel.voters_in(model.table, model.standing, running, text, *_rules(model)).tolist()
+            )
+            words = [START, *_spellings(running, *running.starts[text : text + 2]).view(WORD)[:, 0].tolist(), END]
             strengths = defaultdict(list)
-            for before, word, (key, strength, pair, pair_strength) in zip([START, *words], words, trace, strict=False):
+            for (before, word), (key, strength, pair, pair_strength) in zip(pairwise(words), trace, strict=False):
                 strengths[b"", word, key].append(strength)
                 strengths[before, word, pair].append(pair_strength)
             fed = {voter: each for voter, each in strengths.items() if voter[2] != NONE}
@@ -165,16 +176,10 @@ def _spellings(running: Running, start: int, end: int) -> Bytes:
 
 
 def _votes(model: "PlusModel", keys: Integers) -> Integers:
-    return kernel.votes_of(model.table, model.standing, keys, *_RULES) * MILLIONTHS_IN_A_VOTE
+    return kernel.votes_of(model.table, model.standing, keys, *_rules(model)) * MILLIONTHS_IN_A_VOTE
 
 
-def feature_votes(model: "PlusModel", words: Words) -> Iterator[Integers]:
-    """For each row as in `Labels`: the millionths that it adds to each score, for each unit of its strength."""
-    running, signed = _running(model, words.ravel().tolist()), np.zeros(words.size, np.int64)
-    has_a_word = np.diff(running.starts) > 0
-    signed[has_a_word] = running.keys[running.starts[:-1][has_a_word]]
-    before, last = np.maximum(signed, ~signed).reshape(-1, 2).T
-    before = np.where(words[:, 0] == START, features.BEFORE_THE_TEXT, before)
-    keys = np.where(words[:, 0] == b"", last, features.pair_key(before, last))
+def feature_votes(model: "PlusModel", keys: Keys) -> Iterator[Integers]:
+    """For each feature: the millionths that it adds to each score, for each unit of its strength."""
     for start in range(0, len(keys), 4096):
-        yield from _votes(model, keys[start : start + 4096])
+        yield from _votes(model, keys[start : start + 4096].astype(np.int64))

@@ -22,7 +22,7 @@ def describe(model: "PlusModel") -> Description:
         "The lexicon, with its weighted counts",
         _fields(model),
         notice="This job uses PAKT+, a method of our own for the same machine, and not the paper’s.",
-        voting="Every known word votes, as do pairs of words near the start. The highest sum wins.",
+        voting="Every known word votes, as do pairs of words in a short text. The highest sum wins.",
         after_lexicon=_vote_lines(model),
     )
 
@@ -47,7 +47,7 @@ def _lines(model: "PlusModel") -> Iterator[str]:
 
 
 def _counts(model: "PlusModel") -> Iterator[tuple[str, list[int]]]:
-    words, features, topics, counts = model.lexicon
+    words, _, features, topics, counts = model.lexicon
     starts = features.searchsorted(np.arange(len(words) + 1))
     for word, start, end in zip(spelt(words), starts, starts[1:], strict=False):
         yield word, np.bincount(topics[start:end], counts[start:end], len(model.topics)).astype(np.int64).tolist()
@@ -56,7 +56,7 @@ def _counts(model: "PlusModel") -> Iterator[tuple[str, list[int]]]:
 def _votes(model: "PlusModel") -> Iterator[tuple[str, dict[str, float]]]:
     from pakt.methods.plus.corpora import feature_votes
 
-    for word, votes in zip(spelt(model.lexicon.words), feature_votes(model, model.lexicon.words), strict=True):
+    for word, votes in zip(spelt(model.lexicon.words), feature_votes(model, model.lexicon.keys), strict=True):
         yield word, {model.topics[topic]: int(votes[topic]) / MILLION for topic in votes.nonzero()[0]}
 
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pakt.dkoi.fold import BLANK, WORD_BYTES, WORD_LENGTH, WORD_RUN
+from pakt.dkoi.code import encode
+from pakt.dkoi.fold import WORD_BYTES, WORD_LENGTH, WORD_RUN
 from pakt.dkoi.words import WORD
-from pakt.methods.plus.design import CURVE_SIZE, STRENGTH, Design
-from pakt.methods.plus.table import Numbers
+from pakt.methods.plus.design import CURVE_SIZE, LEAD, STRENGTH, Design
 from pakt.support.arrays import Bytes, Integers
 from pakt.support.compiled import compiled, inner
 
@@ -20,16 +20,19 @@ PASSAGE = 256
 NONE = -1
 # The columns of a passage's features. PLACE is that of the word where it first occurs, or ends if it is a pair.
 # A pair has the numbers of its two words in LEFT and RIGHT; other features have A_WORD or ANTIFEATURE in LEFT.
-KEY, STRONG, PLACE, LEFT, RIGHT, TOTAL, COLUMNS = range(7)
+KEY, TIMES, FREQUENCY, STRONG, PLACE, LEFT, RIGHT, TOTAL, TRUST, COLUMNS = range(10)
 A_WORD, ANTIFEATURE = -1, -2
-# The columns of a trace, for each word: the feature that it fed and by how much, and the same for its pair.
+# The columns of a trace, for each word and then for the text's end: the feature that it fed and the strength that
+# it added, and the same for the pair that it ends.
 FED, FED_BY, PAIR_FED, PAIR_FED_BY = range(4)
 
 _MULTIPLIERS = (9973, 8573, 7451, 6737, 15073, 13999)
-BEFORE_THE_TEXT = 12345
+# The key of what stands before a text and after it.
+_EDGE = 12345
 _SLOTS = 1024
-_BLANK = BLANK[0]
+_BLANK, _FIRST_DIGIT, _LAST_DIGIT = encode(" 09")
 _IN_A_WORD = np.isin(np.arange(256), list(WORD_BYTES))
+_IN_AN_ENDING = np.isin(np.arange(256), list(encode("AEIOUYSАЕИОУЫЭЮЯЙЬ")))
 
 
 class Running(NamedTuple):
@@ -39,6 +42,8 @@ class Running(NamedTuple):
     # For each word: where it starts in `letters`, and its key, or ~key for an antifeature.
     places: Keys
     keys: Keys
+    # Rule F: short words recur by chance in other languages, so a word's total is halved this many times.
+    discounts: Bytes
     # Where each text's words start among those, and where the last one's end.
     starts: Integers
 
@@ -50,17 +55,17 @@ class Antifeatures(NamedTuple):
     words: Bytes
 
 
-def running_words(texts: Sequence[bytes], antifeatures: Antifeatures, stem: int) -> Running:
+def running_words(texts: Sequence[bytes], antifeatures: Antifeatures, design: Design) -> Running:
     stops = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)))
-    return cut(np.frombuffer(b"".join(texts), np.uint8), stops, antifeatures, stem)
+    return cut(np.frombuffer(b"".join(texts), np.uint8), stops, antifeatures, design.stem, design.root)
 
 
 @lru_cache(8)
-def antifeature_index(antifeatures: tuple[bytes, ...], stem: int) -> Antifeatures:
+def antifeature_index(antifeatures: tuple[bytes, ...], design: Design) -> Antifeatures:
     size = 8 << len(antifeatures).bit_length()
     index = Antifeatures(np.full(size, NONE, np.int32), np.zeros((size, WORD_LENGTH), np.uint8))
     words = [word for word in antifeatures if WORD_RUN.fullmatch(word)]
-    for word, key in zip(words, running_words(words, index, stem).keys.tolist(), strict=True):
+    for word, key in zip(words, running_words(words, index, design).keys.tolist(), strict=True):
         slot = key % size
         while index.keys[slot] != NONE:
             slot = (slot + 1) % size
@@ -69,12 +74,10 @@ def antifeature_index(antifeatures: tuple[bytes, ...], stem: int) -> Antifeature
 
 
 @compiled
-def cut(letters: Bytes, stops: Integers, antifeatures: Antifeatures, stem: int) -> Running:
+def cut(letters: Bytes, stops: Integers, antifeatures: Antifeatures, stem: int, root: int) -> Running:
     """`stops` has the end of each text in `letters`."""
-    places, keys = (
-        np.empty(len(letters) // 2 + len(stops), np.int32),
-        np.empty(len(letters) // 2 + len(stops), np.int32),
-    )
+    most = len(letters) // 2 + len(stops)
+    places, keys, discounts = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most, np.uint8)
     starts, edges, begin, count = np.zeros(len(stops) + 1, np.int64), np.empty(len(letters) + 2, np.int32), 0, 0
     for text, stop in enumerate(stops):
         # The edges of the words are found without a branch, which would mostly be guessed wrong.
@@ -86,11 +89,21 @@ def cut(letters: Bytes, stops: Integers, antifeatures: Antifeatures, stem: int) 
         edges[found] = begin = stop
         for edge in range(0, found, 2):
             start, size = edges[edge], edges[edge + 1] - edges[edge]
-            key = _key(letters, start, min(size, stem), stem)
+            key = _key(letters, start, _stem_size(letters, start, size, stem, root), stem)
             places[count], keys[count] = start, ~key if _is_listed(antifeatures, key, letters, start, size) else key
+            is_a_number = (letters[np.uint64(start)] >= _FIRST_DIGIT) & (letters[np.uint64(start)] <= _LAST_DIGIT)
+            discounts[count] = (4 + 2 * (size < 3)) * ((size < 4) & ~is_a_number)
             count += 1
         starts[text + 1] = count
-    return Running(letters, places[:count], keys[:count], starts)
+    return Running(letters, places[:count], keys[:count], discounts[:count], starts)
+
+
+@inner
+def _stem_size(letters: Bytes, start: int, size: int, stem: int, root: int) -> int:
+    size = min(size, WORD_LENGTH)
+    while size > root and _IN_AN_ENDING[letters[np.uint64(start + size - 1)]]:
+        size -= 1
+    return min(size, stem)
 
 
 @inner
@@ -137,13 +150,6 @@ def spell(running: Running, word: int, spelling: Bytes) -> None:
         spelling[column] = running.letters[at + column] if is_inside else 0
 
 
-def pair_key(left: Numbers, right: Numbers) -> Numbers:
-    return left % 65521 * 16381 + right // 2
-
-
-_pair_key = inner(pair_key)
-
-
 @compiled
 def room_for_a_passage() -> tuple[Integers, NDArray[np.int16]]:
     """The features, and an index of them."""
@@ -151,21 +157,25 @@ def room_for_a_passage() -> tuple[Integers, NDArray[np.int16]]:
 
 
 @inner
-def _feed(
-    features: Integers, slots: NDArray[np.int16], size: int, key: int, first: int, again: int, design: Design
-) -> tuple[int, int]:
-    """Strengthens the feature with this key, or makes it number `size`. Returns its number, and what it gained."""
+def _number_of(features: Integers, slots: NDArray[np.int16], size: int, key: int) -> int:
+    """The number of the feature with this key. A new one is number `size`, and is listed if there is room."""
     slot = key & _SLOTS - 1
     while slots[slot] != NONE:
-        known = slots[slot]
-        if features[known, KEY] == key:
-            gain = max(0, min(again, design.strongest - features[known, STRONG]))
-            features[known, STRONG] += gain
-            return known, gain
+        if features[slots[slot], KEY] == key:
+            return int(slots[slot])
         slot = slot + 1 & _SLOTS - 1
-    slots[slot] = size
-    features[size, KEY], features[size, STRONG] = key, first
-    return size, first
+    if size < PASSAGE:
+        slots[slot], features[size, KEY] = size, key
+        features[size, TIMES] = features[size, FREQUENCY] = features[size, STRONG] = 0
+    return size
+
+
+@inner
+def _strengthen(features: Integers, number: int, more: int, curves: Integers) -> int:
+    """Adds to a feature's frequency. Returns what its strength gains."""
+    frequency, before = min(features[number, FREQUENCY] + more, CURVE_SIZE - 1), features[number, STRONG]
+    features[number, FREQUENCY], features[number, STRONG] = frequency, curves[STRENGTH, frequency]
+    return int(features[number, STRONG] - before)
 
 
 @inner
@@ -179,23 +189,26 @@ def _read_again(
     trace: Integers,
 ) -> int:
     """In a short text, antifeatures and pairs of neighbours count too, each once and for less. Returns the new size."""
-    before, key_before = 0, BEFORE_THE_TEXT
-    for place in range(len(keys)):
-        key, strength = max(keys[place], ~keys[place]), curves[STRENGTH, place]
-        number, gain = _feed(features, slots, size, key, strength * design.antifeature_16ths >> 4, 0, design)
+    before, number, key_before = 0, 0, _EDGE
+    for place in range(len(keys) + 1):
+        key, lead, gain = _EDGE, curves[LEAD, 0], 0
+        if place < len(keys):
+            key, lead = max(keys[place], ~keys[place]), curves[LEAD, place]
+            number = _number_of(features, slots, size, key)
         if number == size:
+            gain = _strengthen(features, size, lead * design.antifeature_16ths >> 4, curves)
             features[size, PLACE], features[size, LEFT] = place, ANTIFEATURE
             size += 1
-        strength = strength * design.pair_16ths >> 4
-        pair, pair_gain = _feed(features, slots, size, _pair_key(key_before, key), strength, 0, design)
+        pair, pair_gain = _number_of(features, slots, size, key_before % 65521 * 16381 + key // 2), 0
         if pair == size:
+            pair_gain = _strengthen(features, size, lead * design.pair_16ths >> 4, curves)
             features[size, PLACE], features[size, RIGHT] = place, number
             features[size, LEFT] = before if place else number
             size += 1
         before, key_before = number, key
         if len(trace):
             trace[place, PAIR_FED], trace[place, PAIR_FED_BY] = pair, pair_gain
-            if keys[place] < 0:
+            if place < len(keys) and keys[place] < 0:
                 trace[place, FED], trace[place, FED_BY] = number, gain
     return size
 
@@ -204,16 +217,15 @@ def _read_again(
 def read_passage(
     keys: Keys,
     start: int,
-    rank: int,
     features: Integers,
     slots: NDArray[np.int16],
     design: Design,
     curves: Integers,
     trace: Integers,
-) -> tuple[int, int, int]:
-    """Reads a text's words from `start` until there are PASSAGE features. `rank` counts the stems before them.
+) -> tuple[int, int]:
+    """Reads a text's words from `start` until there are PASSAGE features. `trace` may have no rows.
 
-    Returns the number of features, and the start and the rank for the next passage. `trace` may have no rows.
+    Returns the number of features, and the start of the next passage.
     """
     for slot in range(_SLOTS):
         slots[slot] = NONE
@@ -221,15 +233,20 @@ def read_passage(
     for place in range(start, len(keys)):
         if keys[place] < 0:
             continue
-        first = curves[STRENGTH, min(rank, CURVE_SIZE - 1)]
-        number, gain = _feed(features, slots, size, keys[place], first, design.repeat, design)
+        number, more = _number_of(features, slots, size, keys[place]), curves[LEAD, min(place, CURVE_SIZE - 1)]
+        if design.version == 1:
+            if number == PASSAGE:
+                continue
+            more = curves[LEAD, size] if number == size else min(7, 44 - features[number, FREQUENCY])
+        gain = _strengthen(features, number, more, curves)
+        features[number, TIMES] += 1
         if len(trace):
             trace[place, FED], trace[place, FED_BY] = number, gain
         if number == size:
             features[size, PLACE], features[size, LEFT] = place, A_WORD
-            size, rank = size + 1, rank + 1
-            if size == PASSAGE:
-                return size, place + 1, rank
-    if len(keys) <= design.short:
+            size += 1
+            if size == PASSAGE and design.version > 1:
+                return size, place + 1
+    if 0 < len(keys) <= design.short:
         size = _read_again(keys, size, features, slots, design, curves, trace)
-    return size, len(keys), rank
+    return size, len(keys)

@@ -20,7 +20,7 @@ MOST_CELLS, MOST_TOPICS, _MOST_ANTIFEATURES = 32766 * SEATS_IN_A_SET, 998, 32000
 _USUAL_ANTIFEATURES = 240
 
 _SETS_ON_A_CARD = 2
-_SET = np.dtype([("stamps", ">u2", SEATS_IN_A_SET), ("tags", "u1", SEATS_IN_A_SET), ("weights", "u1", SEATS_IN_A_SET)])
+_SET = np.dtype([("tags", "u1", SEATS_IN_A_SET), ("weights", "u1", SEATS_IN_A_SET), ("stamps", ">u2", SEATS_IN_A_SET)])
 _SETS_CARD = CardKind("B", 2, ("first", ">i2"), ("sets", _SET, _SETS_ON_A_CARD))
 _TOPIC_CARD = CardKind(
     "P", 8, ("name", "S24"), ("totals", ">u8", TOTALS), ("texts", ">i4"), ("recency", ">i2"), ("familiarity", ">i2")

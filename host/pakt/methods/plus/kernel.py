@@ -1,7 +1,4 @@
-"""PAKT+'s voting and learning, in whole numbers, step for step as in plusvote.inc and pluslrn.pli.
-
-The texts are `keys`, with the place where each one `starts`, as in `features.Running`.
-"""
+"""PAKT+'s voting and learning, in whole numbers, step for step as in plusvote.inc and pluslrn.pli."""
 
 import math
 from typing import NamedTuple
@@ -10,18 +7,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pakt.methods.plus import seats
-from pakt.methods.plus.design import COUNT_VOTE, CURVE_SIZE, ODDS, PARTS, ROOT, SHARE_VOTE, WEIGHT_UNIT, Design
+from pakt.methods.plus.design import CURVE_SIZE, LOGARITHM, ODDS, PARTS, ROOT, SHARE_VOTE, WEIGHT_UNIT, Design
 from pakt.methods.plus.features import (
     A_WORD,
     FED,
+    FREQUENCY,
     KEY,
     LEFT,
     NONE,
     PAIR_FED,
+    PLACE,
     RIGHT,
     STRONG,
+    TIMES,
     TOTAL,
-    Keys,
+    TRUST,
+    Running,
     read_passage,
     room_for_a_passage,
 )
@@ -38,12 +39,13 @@ from pakt.methods.plus.table import (
     Table,
     count_of,
 )
-from pakt.support.arrays import Integers
+from pakt.support.arrays import Bytes, Integers
 from pakt.support.compiled import compiled, inner
 
 _COUNTS = count_of(np.arange(HIGHEST_CODE + 1)).astype(np.int32)
-_MOST_SQUARES = 2**30
+_MOST_MASS = 2**26
 _THROW = 633
+_FIRST_TRUST = 25
 _MEMORY, _MANY_CELLS, _MANY_TOPICS = 4096, 3, 16
 # The rows of the numbers that a text has for each topic.
 _RATE, _SCORE, _BLAME, _RIVALS = range(4)
@@ -81,22 +83,30 @@ def _set_rates(standing: Standing, by_topic: Integers, design: Design) -> tuple[
 
 
 @inner
-def _commonness(total: int, design: Design, curves: Integers) -> int:
-    """Rule E: from 45 for a new feature to 255 for a common one."""
-    return int(curves[ROOT, min(8 + quotient(total, design.common), CURVE_SIZE - 1)])
+def _commonness(total: int, design: Design) -> int:
+    """Rule E."""
+    return int(min(8 + quotient(total, design.common), CURVE_SIZE - 1))
 
 
 @inner
-def _vote(table: Table, work: _Work, key: int, strength: int, topics: int, design: Design, curves: Integers) -> int:
-    """Rules D and E: adds a feature's votes to the scores. Returns its total."""
+def _crowding(full: int, topics: int, design: Design) -> int:
+    """Rules E and G: the part of a constant that applies with this many topics."""
+    return int(quotient(full * topics, topics + design.many_topics))
+
+
+@inner
+def _vote(
+    table: Table, work: _Work, key: int, strength: int, topics: int, by_count: int, design: Design, curves: Integers
+) -> tuple[int, int]:
+    """Rules D and E: adds a feature's votes to the scores. Returns its total, and its trust unless it is remembered."""
     found, by_topic, slot = work.found, work.by_topic, (key ^ key >> 10) & _MEMORY - 1
     if len(work.remembered) and work.remembered[slot, 0] == key:
         for topic in range(topics):
             by_topic[_SCORE, topic] += strength * work.votes[slot, topic]
-        return int(work.remembered[slot, 1])
+        return int(work.remembered[slot, 1]), 0
     cells, total, largest = seats.find(table, key, topics, found), 0, 0
     if not cells:
-        return 0
+        return 0, _FIRST_TRUST
     most = quotient(2**21, topics)
     for cell in range(cells):
         count = min(_COUNTS[table.stamps[np.uint64(found[AT, cell])] >> 5], most)
@@ -107,64 +117,55 @@ def _vote(table: Table, work: _Work, key: int, strength: int, topics: int, desig
     # With a half added, a product rounds down as the quotient would, and is quicker.
     inverse = 1 / divisor
     purity = quotient(largest + 256 * design.noise, divisor)
-    trust = curves[ROOT, purity * _commonness(total, design, curves) >> 8] >> 2
+    trust = curves[ROOT, purity * curves[ROOT, _commonness(total, design)] >> 8] >> 2
     for cell in range(cells):
         size = found[SIZE, cell]
-        by_counts = curves[SHARE_VOTE, np.uint64(np.int64((size + 0.5) * inverse))]
-        by_counts += curves[COUNT_VOTE, np.uint64(min(size >> 9, CURVE_SIZE - 1))]
-        vote = trust * by_counts + WEIGHT_UNIT * table.weights[np.uint64(found[AT, cell])]
+        vote = curves[SHARE_VOTE, np.uint64(np.int64((size + 0.5) * inverse))]
+        vote += by_count * curves[LOGARITHM, np.uint64(min(size >> 10, CURVE_SIZE - 1))] >> 12
+        vote = trust * (vote + WEIGHT_UNIT * table.weights[np.uint64(found[AT, cell])])
         by_topic[_SCORE, np.uint64(found[TOPIC, cell])] += strength * vote
         found[SIZE, cell] = vote
     if len(work.remembered) and cells >= _MANY_CELLS:
         work.remembered[slot, 0], work.remembered[slot, 1], work.votes[slot] = key, total, 0
         for cell in range(cells):
             work.votes[slot, found[TOPIC, cell]] = found[SIZE, cell]
-    return total
+    return total, trust
 
 
 @inner
 def _score_passage(
-    table: Table, work: _Work, size: int, topics: int, design: Design, curves: Integers
-) -> tuple[int, int, int]:
-    """Lets each feature vote. Returns the sum of their squared strengths, the stems, and what those lack (rule F)."""
-    features, squares, stems, lacking = work.features, 0, 0, 0
+    table: Table, work: _Work, size: int, discounts: Bytes, topics: int, design: Design, curves: Integers
+) -> tuple[int, int]:
+    """Lets each feature vote. Returns the sum of their frequencies, and what the words lack of being known (rule F)."""
+    features, by_count, mass, lacking = work.features, _crowding(design.count_vote, topics, design), 0, 0
     for number in range(size):
-        left, strength = features[number, LEFT], features[number, STRONG]
+        key, left, strength = features[number, KEY], features[number, LEFT], features[number, STRONG]
         if left >= 0 and min(features[left, TOTAL], features[features[number, RIGHT], TOTAL]) < design.familiar:
             features[number, STRONG] = features[number, TOTAL] = 0
             continue
-        total = features[number, TOTAL] = _vote(table, work, features[number, KEY], strength, topics, design, curves)
-        squares += strength * strength
+        total, features[number, TRUST] = _vote(table, work, key, strength, topics, by_count, design, curves)
+        features[number, TOTAL], mass = total, mass + features[number, FREQUENCY]
         if left == A_WORD:
-            stems, lacking = stems + 1, lacking + max(design.known - total, 0)
-    return squares, stems, lacking
-
-
-@inner
-def _antifeatures(keys: Keys) -> int:
-    count = 0
-    for key in keys:
-        count += key < 0
-    return count
+            lacking += features[number, TIMES] * max(design.known - (total >> discounts[features[number, PLACE]]), 0)
+    return mass, lacking
 
 
 @compiled
 def score_texts(
-    table: Table, standing: Standing, keys: Keys, starts: Integers, design: Design, curves: Integers
+    table: Table, standing: Standing, running: Running, design: Design, curves: Integers
 ) -> tuple[Integers, Integers]:
     """Each text's winner or NONE, and its scores. Rule F: a text with no verdict has scores of 0."""
+    _, _, keys, discounts, starts = running
     work = _room(len(standing), _MEMORY * (len(standing) > _MANY_TOPICS and len(starts) > 2))
     winners, scores = np.full(len(starts) - 1, NONE), np.zeros((len(starts) - 1, len(standing)), np.int64)
     topics, _ = _set_rates(standing, work.by_topic, design)
     sums = work.by_topic[_SCORE, :topics]
     for text in range(len(winners) if topics else 0):
-        own_keys, start, rank, lacking = keys[starts[text] : starts[text + 1]], 0, 0, 0
-        words = _antifeatures(own_keys)
-        sums[:] = 0
-        while start < len(own_keys):
-            size, start, rank = read_passage(own_keys, start, rank, *work[:2], design, curves, work.no_trace)
-            _, stems, more_lacking = _score_passage(table, work, size, topics, design, curves)
-            words, lacking = words + stems, lacking + more_lacking
+        own_keys, start, lacking = keys[starts[text] : starts[text + 1]], 0, 0
+        words, sums[:] = len(own_keys), 0
+        while start < words:
+            size, start = read_passage(own_keys, start, *work[:2], design, curves, work.no_trace)
+            lacking += _score_passage(table, work, size, discounts[starts[text] :], topics, design, curves)[1]
         winner, highest = 0, 0
         for topic in range(topics):
             if sums[topic] > highest:
@@ -183,22 +184,26 @@ def votes_of(table: Table, standing: Standing, keys: Integers, design: Design, c
     work, votes = _room(len(standing), 0), np.zeros((len(keys), len(standing)), np.int64)
     topics, _ = _set_rates(standing, work.by_topic, design)
     for row, key in enumerate(keys):
-        _vote(table, work, key, 1, topics, design, curves)
+        _vote(table, work, key, 1, topics, _crowding(design.count_vote, topics, design), design, curves)
         for topic in range(topics):
             votes[row, topic], work.by_topic[_SCORE, topic] = work.by_topic[_SCORE, topic], 0
     return votes
 
 
 @compiled
-def voters_in(table: Table, standing: Standing, keys: Keys, design: Design, curves: Integers) -> Integers:
-    """For each word of one text: a key or NONE and the strength that it added, then the same for its pair."""
-    work, trace = _room(len(standing), 0), np.full((len(keys), 4), NONE)
+def voters_in(
+    table: Table, standing: Standing, running: Running, text: int, design: Design, curves: Integers
+) -> Integers:
+    """A trace of one text, with keys in place of the features' numbers, and NONE for those that do not vote."""
+    first, last = running.starts[text : text + 2]
+    keys, discounts = running.keys[first:last], running.discounts[first:last]
+    work, trace = _room(len(standing), 0), np.full((len(keys) + 1, 4), NONE)
     topics, _ = _set_rates(standing, work.by_topic, design)
-    start = rank = 0
+    start = 0
     while start < len(keys):
-        size, end, rank = read_passage(keys, start, rank, *work[:2], design, curves, trace)
-        _score_passage(table, work, size, topics, design, curves)
-        for place in range(start, end):
+        size, end = read_passage(keys, start, *work[:2], design, curves, trace)
+        _score_passage(table, work, size, discounts, topics, design, curves)
+        for place in range(start, end + (end == len(keys))):
             for fed in FED, PAIR_FED:
                 number = trace[place, fed]
                 votes = number != NONE and work.features[number, STRONG] > 0
@@ -269,7 +274,7 @@ def _learn_passage(
     size: int,
     topics: int,
     own: int,
-    squares: int,
+    mass: int,
     in_a_streak: bool,
     dice: int,
     design: Design,
@@ -277,10 +282,10 @@ def _learn_passage(
 ) -> int:
     """Rules G to I. Returns the number of cells that it evicted."""
     features, by_topic = work.features, work.by_topic
-    length, doubt, pace, eagerness = int(math.sqrt(squares)), 0, 0, design.streak_eagerness
+    length, doubt, pace, eagerness = int(math.sqrt(16 * mass)), 0, 0, design.streak_eagerness
     if not in_a_streak:
         doubt = _doubt(standing, by_topic, topics, own, length, design, curves)
-        pace = 2048 * design.learning_rate * topics // (topics + 8) // length * (doubt >= design.least_doubt)
+        pace = _crowding(256 * design.learning_rate, topics, design) // length * (doubt >= design.least_doubt)
         eagerness = 1 + design.eagerness * doubt // PARTS
     rivals = evicted = 0
     for topic in range(topics if pace else 0):
@@ -292,8 +297,12 @@ def _learn_passage(
             continue
         dice = (dice + _THROW) % PARTS
         home, tag, check = seats.locate(table, features[number, KEY])
-        amount = quotient(strength * strength * PARTS * design.text_count, squares)
-        step = quotient(strength * pace, _commonness(features[number, TOTAL], design, curves)) if pace else 0
+        amount = quotient(features[number, FREQUENCY] * PARTS * design.text_count, mass)
+        step = 0
+        if pace:
+            step = quotient(
+                strength * pace * features[number, TRUST], 16 * _commonness(features[number, TOTAL], design)
+            )
         seat, evicts = _seated(table, home + own, tag, check + own, amount * eagerness >> 11, dice)
         evicted += evicts
         if seat != NONE:
@@ -310,22 +319,23 @@ def _learn_passage(
 
 @compiled
 def learn_texts(
-    table: Table, standing: Standing, keys: Keys, starts: Integers, owns: Integers, design: Design, curves: Integers
+    table: Table, standing: Standing, running: Running, owns: Integers, design: Design, curves: Integers
 ) -> Integers:
     """Learns each text for its topic in `owns`, in place. Returns the cells that each topic's texts evicted."""
+    _, _, keys, discounts, starts = running
     work, evicted = _room(len(standing), 0), np.zeros(len(standing), np.int64)
     for text, own in enumerate(owns):
         in_a_streak = _count_text(standing, own, design)
         topics, texts = _set_rates(standing, work.by_topic, design)
-        own_keys, squares, dice = keys[starts[text] : starts[text + 1]], 0, texts % PARTS * _THROW
-        start, rank, words, lacking = 0, 0, _antifeatures(own_keys), 0
+        own_keys, mass, dice = keys[starts[text] : starts[text + 1]], 0, texts % PARTS * _THROW
+        start, words, lacking = 0, len(own_keys), 0
         work.by_topic[_SCORE] = 0
-        while start < len(own_keys):
-            size, start, rank = read_passage(own_keys, start, rank, *work[:2], design, curves, work.no_trace)
-            more, stems, more_lacking = _score_passage(table, work, size, topics, design, curves)
-            squares, words, lacking = min(squares + more, _MOST_SQUARES), words + stems, lacking + more_lacking
+        while start < words:
+            size, start = read_passage(own_keys, start, *work[:2], design, curves, work.no_trace)
+            more, more_lacking = _score_passage(table, work, size, discounts[starts[text] :], topics, design, curves)
+            mass, lacking = min(mass + more, _MOST_MASS), lacking + more_lacking
             evicted[own] += _learn_passage(
-                table, standing, work, size, topics, own, squares + design.ballast, in_a_streak, dice, design, curves
+                table, standing, work, size, topics, own, max(mass, 1), in_a_streak, dice, design, curves
             )
         if words:
             latest, whole = min(standing[own, TEXTS], 16), design.known * words

@@ -8,24 +8,24 @@ from numpy.typing import NDArray
 from pakt.dkoi.code import decode, encode
 from pakt.dkoi.fold import BLANK
 from pakt.dkoi.words import WORD, Words
-from pakt.methods.plus.design import Design
 from pakt.support.arrays import Integers
 
-# What stands before a text's first word, in the pair that it ends.
-START = encode("^")
+# In a pair, what stands before a text's first word, and after its last.
+START, END = encode("^"), encode("$")
 
 
 class Labels(NamedTuple):
     # For each seat: the word before, if its feature is a pair, and the word.
     words: Words
     topics: NDArray[np.int16]
+    keys: NDArray[np.int32]
 
     @classmethod
     def empty(cls, cells: int) -> Self:
-        return cls(np.zeros((cells, 2), WORD), np.zeros(cells, np.int16))
+        return cls(np.zeros((cells, 2), WORD), np.zeros(cells, np.int16), np.zeros(cells, np.int32))
 
     def copy(self) -> Self:
-        return type(self)(self.words.copy(), self.topics.copy())
+        return type(self)(self.words.copy(), self.topics.copy(), self.keys.copy())
 
 
 class Lexicon(NamedTuple):
@@ -33,6 +33,7 @@ class Lexicon(NamedTuple):
 
     # A row for each feature, as in `Labels`, with the spelling of its largest count. Words come before pairs.
     words: Words
+    keys: NDArray[np.int32]
     # For each cell, by feature and then by falling count.
     features: Integers
     topics: Integers
@@ -40,13 +41,14 @@ class Lexicon(NamedTuple):
 
     @classmethod
     def of(cls, labels: Labels, held: Integers, counts: Integers) -> Self:
-        stems = labels.words[held].astype(f"S{Design().stem}").view(f"S{2 * Design().stem}")[:, 0]
-        features = np.unique(stems, return_inverse=True)[1]
+        _, by_key = np.unique(labels.keys[held], return_inverse=True)
+        order = np.lexsort((-counts, by_key))
+        firsts = held[order[np.diff(by_key[order], prepend=-1) > 0]]
+        alphabetical = np.lexsort(labels.words[firsts].T[::-1])
+        firsts, features = firsts[alphabetical], alphabetical.argsort()[by_key]
         order = np.lexsort((-counts, features))
-        firsts = order[np.diff(features[order], prepend=-1) > 0]
-        return cls(
-            labels.words[held[firsts]], features[order], labels.topics[held[order]].astype(np.int64), counts[order]
-        )
+        topics = labels.topics[held[order]].astype(np.int64)
+        return cls(labels.words[firsts], labels.keys[firsts], features[order], topics, counts[order])
 
 
 def spelt(words: Words) -> list[str]:

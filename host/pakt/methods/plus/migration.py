@@ -2,7 +2,7 @@
 
 Each count that is not zero becomes a cell with the same count. The cell's weight makes up the difference between the
 vote that the count had then and the vote that it has now, so that texts keep their verdicts. The old table knew
-a word only by its bucket and tag, and the new one goes on doing so.
+a word only by its bucket and tag, and the new one goes on doing so. It reads texts as it did, too.
 """
 
 from dataclasses import replace
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pakt.methods.plus import kernel, stored
-from pakt.methods.plus.design import PARTS, WEIGHT_UNIT, Design, curves
+from pakt.methods.plus.design import PARTS, VERSION_1, curves
 from pakt.methods.plus.labels import Labels, unspelt
 from pakt.methods.plus.table import (
     CHECKS,
@@ -38,7 +38,7 @@ _TAG, _SCALE, _COUNTS = 0, 1, 3
 _TEXTS, _WORDS, _MASS, _EVICTED = 0, 4, 5, 6
 _ROWS_IN_A_BUCKET = 7
 # The cells that fit in the bytes of an old row; and how many new votes an old one may be worth.
-_CELLS_FOR_A_ROW, _SCALES = 2.75, range(20, 65, 2)
+_CELLS_FOR_A_ROW, _SCALES = 2.75, range(16, 33)
 # Crowding makes cells stray, and the further they may, the more often a stranger is taken for one of them.
 # So a table is crowded only to stay near its old size.
 _FULLEST, _ROOMY, _LONGEST_REACH, _SIZES_TRIED = 0.93, 0.55, 16, 32
@@ -67,27 +67,32 @@ def migrate(model: "PlusModel", data: dict[str, Any]) -> "PlusModel":
     _, tags, checks = address(cells, keys[held], keys[held] // (cells // SEATS_IN_A_SET))
     table.tags[seats], table.stamps[seats] = tags, CHECKS * code_of(counts[held, topics]) + (checks + topics) % CHECKS
     labels = Labels.empty(len(table.tags))
-    labels.words[seats], labels.topics[seats] = words[held], topics
+    labels.words[seats], labels.topics[seats], labels.keys[seats] = words[held], topics, keys[held]
 
-    new_votes = kernel.votes_of(table, model.standing, keys, Design(), curves(Design()))
-    old_votes = _old_votes(rows, tallies[:, _MASS])
-    table.weights[seats] = _weights(old_votes[held, topics], new_votes[held, topics], counts[held, topics])
+    def votes(weight: int) -> Integers:
+        table.weights[seats] = weight
+        return kernel.votes_of(table, model.standing, keys, VERSION_1, curves(VERSION_1))[held, topics]
+
+    old_votes, new_votes = _old_votes(rows, tallies[:, _MASS])[held, topics], votes(0)
+    table.weights[seats] = _weights(old_votes, new_votes, np.maximum(votes(1) - new_votes, 1), counts[held, topics])
     return stored.checked(replace(model, table=table, labels=labels, old_buckets=buckets))
 
 
 def _least_familiarity(rows: int, words_read: int) -> int:
     """Version 1 did not measure it. It is low if few words were read for each that was kept, or if few were kept."""
-    return int(PARTS * np.clip(min(1 - 3 * rows / max(words_read, 1), rows / 16384), 0, 0.7))
+    return int(PARTS * np.clip(min(1 - 3 * rows / max(words_read, 1), rows / 16384), 0, 0.5))
 
 
-def _weights(old_votes: Integers, new_votes: Integers, counts: Integers) -> Floats:
-    """The larger the old votes are made, the less is lost in rounding, until the weights run out."""
+def _weights(old_votes: Integers, new_votes: Integers, units: Integers, counts: Integers) -> Floats:
+    """`units` has what a weight of 1 adds. The larger the old votes are made, the less is lost in rounding, until the
+    weights run out.
+    """
 
     def weights(scale: int) -> Floats:
-        return np.clip(np.rint((scale * old_votes - new_votes) / WEIGHT_UNIT), -HEAVIEST, HEAVIEST)
+        return np.clip(np.rint((scale * old_votes - new_votes) / units), -HEAVIEST, HEAVIEST)
 
     def error(scale: int) -> float:
-        return float((counts * ((new_votes + WEIGHT_UNIT * weights(scale)) / scale - old_votes) ** 2).sum())
+        return float((counts * ((new_votes + units * weights(scale)) / scale - old_votes) ** 2).sum())
 
     return weights(min(_SCALES, key=error))
 

@@ -146,7 +146,7 @@ class PlusModel(Model):
     @cached_property
     def topic_keywords(self) -> list[Words]:
         """Every cell votes. These are a topic's most telling words: commoner in it than in any other, and by most."""
-        words, features, topics, counts = self.lexicon
+        words, _, features, topics, counts = self.lexicon
         frequencies = counts / np.maximum(self.topic_texts, 1)[topics]
         order = np.lexsort((-frequencies, features))
         topics, frequencies, first = topics[order], frequencies[order], np.diff(features, prepend=-1) > 0

@@ -23,7 +23,7 @@ class PlusSettings(MethodSettings):
     """
 
     method: ClassVar[str] = "plus"
-    lexicon: int = option(29200, "N", "The most words in the lexicon.")
+    lexicon: int = option(28744, "N", "The most words in the lexicon.")
     antifeatures: tuple[bytes, ...] = ()
 
     def __post_init__(self) -> None:

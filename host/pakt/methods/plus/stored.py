@@ -7,7 +7,16 @@ import numpy as np
 
 from pakt.methods.plus.design import PARTS
 from pakt.methods.plus.labels import Labels, spelt, unspelt
-from pakt.methods.plus.table import CHECKS, FAMILIARITY, HEAVIEST, LONGEST_ABSENCE, RECENCY, TEXTS, Table
+from pakt.methods.plus.table import (
+    CHECKS,
+    FAMILIARITY,
+    HEAVIEST,
+    LONGEST_ABSENCE,
+    RECENCY,
+    SEATS_IN_A_SET,
+    TEXTS,
+    Table,
+)
 from pakt.support.arrays import within
 
 if TYPE_CHECKING:
@@ -34,6 +43,7 @@ def to_json(model: "PlusModel") -> dict[str, Any]:
         "weights": weights[held].tolist(),
         "labels": spelt(model.labels.words[held]),
         "label_topics": model.labels.topics[held].tolist(),
+        "label_keys": model.labels.keys[held].tolist(),
     }
 
 
@@ -48,6 +58,7 @@ def read(model: "PlusModel", data: dict[str, Any]) -> "PlusModel":
     labels = Labels.empty(len(table.tags))
     table.tags[held], table.stamps[held], table.weights[held] = data["tags"], data["stamps"], data["weights"]
     labels.words[held], labels.topics[held] = unspelt(data["labels"]), data["label_topics"]
+    labels.keys[held] = data["label_keys"]
     return checked(replace(model, table=table, labels=labels, old_buckets=int(data["old_buckets"])))
 
 
@@ -60,7 +71,8 @@ def checked(model: "PlusModel") -> "PlusModel":
         and within(model.standing[:, FAMILIARITY], PARTS)
         and within(model.totals, MOST_IN_A_TOTAL)
         and (held == (table.stamps >= CHECKS)).all()
-        and 0 <= model.old_buckets < 2**23
+        and 0 <= model.old_buckets < len(table.tags) / SEATS_IN_A_SET
+        and labels.keys.min() >= 0
         and table.weights.min() >= -HEAVIEST
         and (not held.any() or within(labels.topics[held], len(model.topics) - 1))
     )

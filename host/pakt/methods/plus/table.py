@@ -61,11 +61,15 @@ def code_of(counts: Integers) -> Integers:
 def as_in_version_1(keys: Integers, buckets: int, cells: int) -> Integers:
     """Stems' keys, made equal where a table of version 1 took them for one word.
 
-    That leaves the tag's first bit and the check to spare. They are set to tell a cell from those of the sets near it.
+    That leaves part of the tag, and the check, to spare. They are set to tell a cell from those of the sets near it.
     """
     sets = cells // SEATS_IN_A_SET
     rest, home = np.divmod(keys % (255 * buckets), sets)
-    return np.asarray((home + sets * (1 + rest + 128 * (home % 2) + 1024 * (home % 8))) % 2**31)
+    rests = 255 * buckets // sets + 1
+    # Checks repeat every 32 sets, so the tags should repeat after an odd number.
+    period = max(255 // rests - 1 | 1, 2)
+    tag = 1 + rest + rests * (home % period)
+    return np.asarray((home + sets * (tag + 1024 * (home % 8))) % 2**31)
 
 
 def address(cells: int, key: Numbers, rest: Numbers) -> tuple[Numbers, Numbers, Numbers]:

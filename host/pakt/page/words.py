@@ -15,7 +15,7 @@ from pakt.methods.model import MILLION, Model, Share
 MOST_TEXTS = 5000
 # In a text's digraph and table.
 MOST_TOPICS = 8
-_BEFORE_THE_TEXT = "^"
+_START, _END = "^", "$"
 
 
 class Retraining(NamedTuple):
@@ -77,9 +77,9 @@ def _pieces(folded: bytes, shares: list[Share]) -> list[str | tuple[str, list[in
     words = list(WORD_RUN.finditer(folded))
     names = [decode(word[0][:WORD_LENGTH]) for word in words]
     places = defaultdict(list)
-    for place, (before, name) in enumerate(pairwise([_BEFORE_THE_TEXT, *names])):
+    for place, (before, name) in enumerate(pairwise([_START, *names, _END])):
         places[name].append([place])
-        places[f"{before} {name}"].append([place - 1, place] if place else [place])
+        places[f"{before} {name}"].append([each for each in (place - 1, place) if 0 <= each < len(names)])
     votes = defaultdict(list)
     for number, share in enumerate(shares):
         for place in chain.from_iterable(places[share.word][: share.times if " " in share.word else None]):

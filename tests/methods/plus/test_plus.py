@@ -46,6 +46,11 @@ def test_forms_of_a_word_are_one_stem():
     assert pakt.classify(model, corpus_of((None, form) for form in forms)).winners.tolist() == [0, 0, 0, 0, 1, 1, 1]
 
 
+def test_a_stem_is_shown_in_its_usual_form():
+    model = pakt.train([corpus_of([("a", "status"), *[("a", "state")] * 3, ("a", "states"), ("b", "goal")])], ENGLISH)
+    assert dict(model.describe().fields)["topic_keywords"] == {"a": ["STATE"], "b": ["GOAL"]}
+
+
 def test_the_end_of_a_long_text_is_learnt_and_votes():
     padding = " ".join(f"w{number}" for number in range(1000))
     texts = [(topic, padding + "".join(f" {topic}{number}" for number in range(40))) for topic in "ab"]

@@ -89,9 +89,9 @@ def label(model: "PlusModel", corpora: Sequence[Corpus]) -> None:
 
 def _label_from(model: "PlusModel", batches: Iterable[tuple[Running, Integers]]) -> None:
     words = model.labels.words.view(np.uint8).reshape(-1, 2, WORD_LENGTH)
-    leads = np.zeros(len(words), np.int32)
+    leaders = np.zeros((len(words), 2), np.int64)
     for running, topics in batches:
-        _label(model.table, words, model.labels.topics, model.labels.keys, leads, running, topics, *_rules(model))
+        _label(model.table, words, model.labels.topics, model.labels.keys, leaders, running, topics, *_rules(model))
 
 
 @compiled
@@ -100,13 +100,16 @@ def _label(
     labels: Bytes,
     label_topics: NDArray[np.int16],
     label_keys: Keys,
-    leads: Keys,
+    leaders: Integers,
     running: Running,
     topics: Integers,
     design: Design,
     curves: Integers,
 ) -> None:
-    """Boyer and Moore's majority vote: `leads` has, for each seat, by how much its label is ahead."""
+    """Boyer and Moore's majority vote: `leaders` has, for each seat, a form of a feature and its lead.
+
+    The forms of a stem are told apart by their lengths.
+    """
     (listed, slots), no_trace = features.room_for_a_passage(), np.empty((0, 4), np.int64)
     keys, starts = running.keys, running.starts
     for text, topic in enumerate(topics):
@@ -118,17 +121,19 @@ def _label(
                 home, tag, check = seats.locate(table, key)
                 seat = seats.seat_of(table, home + topic, tag, check + topic)
                 if seat != NONE:
-                    if not leads[seat]:
-                        label_keys[seat], label_topics[seat], labels[seat] = key, topic, 0
-                        if place < starts[text + 1]:
-                            features.spell(running, place, labels[seat, 1])
-                        else:
+                    is_the_end = place == starts[text + 1]
+                    form = (WORD_LENGTH + 1) * key + running.sizes[place - is_the_end]
+                    if not leaders[seat, 1]:
+                        leaders[seat, 0], label_keys[seat], label_topics[seat], labels[seat] = form, key, topic, 0
+                        if is_the_end:
                             labels[seat, 1, 0] = _END
+                        else:
+                            features.spell(running, place, labels[seat, 1])
                         if listed[number, LEFT] >= 0 and place > starts[text]:
                             features.spell(running, place - 1, labels[seat, 0])
                         elif listed[number, LEFT] >= 0:
                             labels[seat, 0, 0] = _START
-                    leads[seat] += 1 if label_keys[seat] == key else -1
+                    leaders[seat, 1] += 1 if leaders[seat, 0] == form else -1
 
 
 def classify(model: "PlusModel", corpus: Corpus) -> Verdicts:

@@ -39,8 +39,9 @@ class Running(NamedTuple):
     """The running words of some texts."""
 
     letters: Bytes
-    # For each word: where it starts in `letters`, and its key, or ~key for an antifeature.
+    # For each word: where it starts in `letters`, how many of them count, and its key, or ~key for an antifeature.
     places: Keys
+    sizes: Bytes
     keys: Keys
     # Rule F: short words recur by chance in other languages, so a word's total is halved this many times.
     discounts: Bytes
@@ -77,7 +78,7 @@ def antifeature_index(antifeatures: tuple[bytes, ...], design: Design) -> Antife
 def cut(letters: Bytes, stops: Integers, antifeatures: Antifeatures, stem: int, root: int) -> Running:
     """`stops` has the end of each text in `letters`."""
     most = len(letters) // 2 + len(stops)
-    places, keys, discounts = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most, np.uint8)
+    (places, keys), (sizes, discounts) = np.empty((2, most), np.int32), np.empty((2, most), np.uint8)
     starts, edges, begin, count = np.zeros(len(stops) + 1, np.int64), np.empty(len(letters) + 2, np.int32), 0, 0
     for text, stop in enumerate(stops):
         # The edges of the words are found without a branch, which would mostly be guessed wrong.
@@ -88,19 +89,18 @@ def cut(letters: Bytes, stops: Integers, antifeatures: Antifeatures, stem: int, 
             found, was_inside = found + (is_inside != was_inside), is_inside
         edges[found] = begin = stop
         for edge in range(0, found, 2):
-            start, size = edges[edge], edges[edge + 1] - edges[edge]
+            start, size = edges[edge], min(edges[edge + 1] - edges[edge], WORD_LENGTH)
             key = _key(letters, start, _stem_size(letters, start, size, stem, root), stem)
             places[count], keys[count] = start, ~key if _is_listed(antifeatures, key, letters, start, size) else key
             is_a_number = (letters[np.uint64(start)] >= _FIRST_DIGIT) & (letters[np.uint64(start)] <= _LAST_DIGIT)
-            discounts[count] = (4 + 2 * (size < 3)) * ((size < 4) & ~is_a_number)
+            sizes[count], discounts[count] = size, (4 + 2 * (size < 3)) * ((size < 4) & ~is_a_number)
             count += 1
         starts[text + 1] = count
-    return Running(letters, places[:count], keys[:count], discounts[:count], starts)
+    return Running(letters, places[:count], sizes[:count], keys[:count], discounts[:count], starts)
 
 
 @inner
 def _stem_size(letters: Bytes, start: int, size: int, stem: int, root: int) -> int:
-    size = min(size, WORD_LENGTH)
     while size > root and _IN_AN_ENDING[letters[np.uint64(start + size - 1)]]:
         size -= 1
     return min(size, stem)
@@ -132,7 +132,7 @@ def _is_listed(antifeatures: Antifeatures, key: int, letters: Bytes, start: int,
     while keys[slot] != NONE:
         if keys[slot] == key:
             differences = np.uint64(words[slot, size] if size < WORD_LENGTH else 0)
-            for column in range(min(size, WORD_LENGTH)):
+            for column in range(size):
                 differences |= words[slot, column] ^ letters[start + column]
             if not differences:
                 return True
@@ -143,11 +143,9 @@ def _is_listed(antifeatures: Antifeatures, key: int, letters: Bytes, start: int,
 @inner
 def spell(running: Running, word: int, spelling: Bytes) -> None:
     """Copies a word's first letters, padded with zeros."""
-    at, end = running.places[word], running.places[word + 1] if word + 1 < len(running.places) else len(running.letters)
-    is_inside = True
+    at, size = running.places[word], running.sizes[word]
     for column in range(WORD_LENGTH):
-        is_inside = is_inside and at + column < end and _IN_A_WORD[running.letters[at + column]]
-        spelling[column] = running.letters[at + column] if is_inside else 0
+        spelling[column] = running.letters[at + column] if column < size else 0
 
 
 @compiled

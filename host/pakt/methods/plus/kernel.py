@@ -155,7 +155,7 @@ def score_texts(
     table: Table, standing: Standing, running: Running, design: Design, curves: Integers
 ) -> tuple[Integers, Integers]:
     """Each text's winner or NONE, and its scores. Rule F: a text with no verdict has scores of 0."""
-    _, _, keys, discounts, starts = running
+    keys, discounts, starts = running.keys, running.discounts, running.starts
     work = _room(len(standing), _MEMORY * (len(standing) > _MANY_TOPICS and len(starts) > 2))
     winners, scores = np.full(len(starts) - 1, NONE), np.zeros((len(starts) - 1, len(standing)), np.int64)
     topics, _ = _set_rates(standing, work.by_topic, design)
@@ -322,7 +322,7 @@ def learn_texts(
     table: Table, standing: Standing, running: Running, owns: Integers, design: Design, curves: Integers
 ) -> Integers:
     """Learns each text for its topic in `owns`, in place. Returns the cells that each topic's texts evicted."""
-    _, _, keys, discounts, starts = running
+    keys, discounts, starts = running.keys, running.discounts, running.starts
     work, evicted = _room(len(standing), 0), np.zeros(len(standing), np.int64)
     for text, own in enumerate(owns):
         in_a_streak = _count_text(standing, own, design)

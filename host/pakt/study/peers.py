@@ -146,18 +146,18 @@ class AwmSketch(HashedLogistic):
     is written back to the sketch.
     """
 
-    defaults = {"cell_bytes": 1, "unit": 11.0, "rate": 5.8, "decay": 0.001, "bias_rate": 0.0087}
-    defaults |= {"active": 0.2, "margin": 1.3, "many_topics": 2.2} | _parameters(5, 3, 26, 782, 14, 3, 1, 0.55)
+    defaults = {"cell_bytes": 1, "unit": 11.0, "rate": 5.2, "decay": 0.0011, "bias_rate": 0.0056}
+    defaults |= {"active": 0.27, "margin": 1.3, "many_topics": 1.3} | _parameters(5, 3, 26, 508, 23, 6, 0, 0.67)
 
 
 class UnboundedBayes(HashedBayes):
-    defaults = {"cell_bytes": 2, "smoothing": 8.0, "balance": 1.0, "prior": 20.0, "gain": 0.25, "norm": 0.5}
-    defaults |= _parameters(6, 4, 28, 400, 8, 4, 4, 0.5)
+    defaults = {"cell_bytes": 2, "smoothing": 8.3, "balance": 0.97, "prior": 37.0, "gain": 0.27}
+    defaults |= {"norm": 1.5} | _parameters(7, 4, 40, 580, 17, 7, 3, 0.69)
 
 
 class UnboundedLinear(HashedLogistic):
-    defaults = {"cell_bytes": 2, "unit": 16.0, "rate": 5.0, "decay": 0.001, "bias_rate": 0.01}
-    defaults |= {"margin": 1.0, "many_topics": 4.0} | _parameters(6, 4, 28, 400, 8, 4, 4, 0.5)
+    defaults = {"cell_bytes": 2, "unit": 8.3, "rate": 10.0, "decay": 0.0011, "bias_rate": 0.0043}
+    defaults |= {"margin": 0.45, "many_topics": 7.0} | _parameters(6, 3, 28, 576, 9, 2, 28, 0.45)
 
 
 # The columns of a text's features.

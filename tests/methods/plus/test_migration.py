@@ -1,6 +1,7 @@
 """Models of version 1. The files in version1/ were made by the release that wrote that version."""
 
 import json
+import random
 from pathlib import Path
 
 import numpy as np
@@ -28,11 +29,19 @@ def test_every_topic_word_and_count_is_kept(pakt_command):
     assert max(map(max, shown["lexicon"].values())) > 255
 
 
+def sentences_and_long_mixtures():
+    """A mixture has more stems than version 1 read, and a verdict that its end would often change."""
+    texts = [json.loads(line)["text"] for line in RELEARN.read_text().splitlines()]
+    sentences = [sentence for text in texts for sentence in text.split(". ")]
+    chance = random.Random(0)
+    mixtures = [" ".join([*chance.sample(sentences, 40), text * 3]) for text in texts]
+    return corpus_of((None, text) for text in sentences + mixtures)
+
+
 def test_the_verdicts_stay():
-    texts = [text for line in RELEARN.read_text().splitlines() for text in json.loads(line)["text"].split(". ")]
-    winners = pakt.classify(pakt.load_model(OLD), corpus_of((None, text) for text in texts)).winners
+    winners = pakt.classify(pakt.load_model(OLD), sentences_and_long_mixtures()).winners
     before = [-1 if sign == "-" else int(sign) for sign in OLD.with_name("verdicts.txt").read_text().strip()]
-    assert np.mean(winners == before) >= 0.97
+    assert np.mean(winners == before) >= 0.99
 
 
 def crowded():
@@ -56,7 +65,8 @@ def test_a_crowded_table_keeps_every_count_too():
 @pytest.mark.parametrize("model", [lambda: pakt.load_model(OLD), lambda: crowded()[1]])
 def test_it_retrains_and_classifies_on_both_engines_and_is_saved_whole(model, tmp_path):
     model, machine = model(), pakt.Machine()
-    more, exam = [pakt.Corpus.read(RELEARN).dealt(), corpus_of([("stars", "quasars")])], pakt.Corpus.read(EXAM)
+    more = [pakt.Corpus.read(RELEARN).dealt(), corpus_of([("stars", "quasars"), ("long", EXAM.read_text())])]
+    exam = sentences_and_long_mixtures()
     ours, theirs = pakt.retrain(model, more), machine.run(model, more, exam)
     assert model_mismatch(theirs.model, ours) is None
     assert (theirs.verdicts.scores == pakt.classify(ours, exam).scores).all()

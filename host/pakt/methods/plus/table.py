@@ -66,9 +66,9 @@ def as_in_version_1(keys: Integers, buckets: int, cells: int) -> Integers:
     sets = cells // SEATS_IN_A_SET
     rest, home = np.divmod(keys % (255 * buckets), sets)
     rests = 255 * buckets // sets + 1
-    # Checks repeat every 32 sets, so the tags should repeat after an odd number.
-    period = max(255 // rests - 1 | 1, 2)
-    tag = 1 + rest + rests * (home % period)
+    period = 2 if rests > 63 else 4 if rests > 31 else 8
+    # Checks repeat every 32 sets, so the tags must not.
+    tag = 1 + rest + rests * ((home + home // 32) % period)
     return np.asarray((home + sets * (tag + 1024 * (home % 8))) % 2**31)
 
 

@@ -1,24 +1,27 @@
 """PAKT+ and the laboratory. The test files were not used to choose any setting."""
 
 import time
+import tomllib
 from collections import Counter
 from statistics import fmean
 
 from pakt.study.catalogue import CEILINGS, LEARNERS, PEERS
 
-from bench.common import Row, peer
-from bench.lab import CORPORA, Course
+from bench.common import ROOT, Row, peer
+from bench.lab import AT_HAND, Course, material_of
 
 
 def plus_against_twice_the_bytes():
     """No learner was tuned on the test files. Each peer has its better form, with cells of one byte or of two."""
-    courses = [Course(f"{name}-test", 0) for name in CORPORA]
+    materials = [material_of(f"{name}-test") for name in AT_HAND]
+    courses = [Course(material, seed) for material in materials for seed in range(5)]
+    two_bytes = tomllib.loads((ROOT / "bench" / "two-byte-peers.toml").read_text())
     for size in 4, 8, 16:
         ours = fmean(course.error("plus", size << 10) for course in courses)
         errors = {
-            f"{name}, {width}-byte": fmean(course.error(name, size << 11, {"cell_bytes": width}) for course in courses)
+            f"{name}, {width}-byte": fmean(course.error(name, size << 11, parameters) for course in courses)
             for name in PEERS
-            for width in (1, 2)
+            for width, parameters in ((1, {}), (2, two_bytes[name]))
         }
         best, note = min(errors, key=errors.get), "; ".join(f"{name}: {error:.1f}" for name, error in errors.items())
         work, theirs = f"PAKT+ in {size}K, prequential error on the test files, %", errors[best]
@@ -26,7 +29,7 @@ def plus_against_twice_the_bytes():
 
 
 def learners_against_river():
-    course, naive_bayes = Course("r8-train", 0), peer("river.naive_bayes")
+    course, naive_bayes = Course(material_of("r8-train"), 0), peer("river.naive_bayes")
     bags = [Counter(text.words.tolist()) for text in course.texts]
 
     def river():

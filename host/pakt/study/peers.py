@@ -98,8 +98,8 @@ class HashedLogistic(Learner):
     half its size with `many_topics` topics.
     """
 
-    defaults = {"cell_bytes": 1, "unit": 18.0, "rate": 7.3, "decay": 0.0017, "bias_rate": 0.00053}
-    defaults |= {"margin": 0.37, "many_topics": 5.1} | _parameters(5, 3, 27, 311, 17, 4, 2, 0.6)
+    defaults = {"cell_bytes": 1, "unit": 14.0, "rate": 5.9, "decay": 0.0014, "bias_rate": 0.00044}
+    defaults |= {"margin": 0.85, "many_topics": 2.3} | _parameters(5, 3, 49, 86, 16, 6, 3, 0.67)
 
     def __init__(
         self,

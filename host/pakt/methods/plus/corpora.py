@@ -154,17 +154,13 @@ def voters(model: "PlusModel", corpus: Corpus) -> Iterator[tuple[Words, Integers
     for _, running in _batches(model, corpus, "Explaining"):
         winners = _verdicts(model, running).winners
         for text, winner in enumerate(winners):
-            trace = (
-                []
-                if winner == NONE
-                else kernel.voters_in(model.table, model.standing, running, text, *_rules(model)).tolist()
-            )
+            trace = kernel.voters_in(model.table, model.standing, running, text, *_rules(model)).tolist()
             words = [START, *_spellings(running, *running.starts[text : text + 2]).view(WORD)[:, 0].tolist(), END]
             strengths = defaultdict(list)
             for (before, word), (key, strength, pair, pair_strength) in zip(pairwise(words), trace, strict=False):
                 strengths[b"", word, key].append(strength)
                 strengths[before, word, pair].append(pair_strength)
-            fed = {voter: each for voter, each in strengths.items() if voter[2] != NONE}
+            fed = {voter: each for voter, each in strengths.items() if NONE not in (winner, voter[2])}
             votes = _votes(model, np.array([key for *_, key in fed], np.int64))
             voting = votes.any(axis=1)
             times, strength = (np.array(list(map(sum_up, fed.values())), np.int64)[voting] for sum_up in (len, sum))

@@ -85,11 +85,8 @@ def curves(design: Design) -> Integers:
     """Each row is a function of a number from 0 to 255."""
     at, roots = np.arange(CURVE_SIZE), np.array([isqrt(256 * number) for number in range(CURVE_SIZE)])
     rows = [
-        *(
-            (4 + 400 // (16 + at), at)
-            if design.version == 1
-            else (1 + design.lead // (design.lead_span + at), roots // 4)
-        ),
+        4 + 400 // (16 + at) if design.version == 1 else 1 + design.lead // (design.lead_span + at),
+        at if design.version == 1 else roots // 4,
         design.share_vote * at // (256 + design.steepness * (256 - at)),
         # A sum of reciprocals is a logarithm. It is in 4096ths.
         np.cumsum(np.r_[0, 4096 // (at[1:] + 1)]),

@@ -235,6 +235,7 @@ def read_passage(
         if design.version == 1:
             if number == PASSAGE:
                 continue
+            # It took one passage, and weighed a stem by its rank and its repeats.
             more = curves[LEAD, size] if number == size else min(7, 44 - features[number, FREQUENCY])
         gain = _strengthen(features, number, more, curves)
         features[number, TIMES] += 1

@@ -21,7 +21,7 @@ AT_HAND = CORPORA + ("nplus1",) * (OWN_CORPORA / "nplus1-train.jsonl").is_file()
 # No study reaches these seeds.
 _TUNING_SEEDS = range(1000, 1012)
 _STEPS = 600
-_BOUNDS = LIMITS | {"active": (0.001, 0.9), "power": (0, 2), "stem": (1, 12)}
+_BOUNDS = LIMITS | {"active": (0.001, 0.9), "power": (0, 2)}
 
 
 class Course:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from pakt.dkoi.fold import WORD_LENGTH
 from pakt.errors import InputError
 from pakt.methods.plus import kernel
 from pakt.methods.plus.design import LIMITS, Design, curves
@@ -21,7 +20,7 @@ from pakt.support.compiled import compiled
 
 def checked_design(**parameters: Any) -> Design:
     design = Design(**parameters)
-    for name, (least, most) in (LIMITS | {"stem": (1, WORD_LENGTH)}).items():
+    for name, (least, most) in LIMITS.items():
         if not least <= getattr(design, name) <= most:
             raise InputError(f"{name} must be from {least} to {most}, not {getattr(design, name)}")
     return design

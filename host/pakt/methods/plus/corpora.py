@@ -154,18 +154,23 @@ def voters(model: "PlusModel", corpus: Corpus) -> Iterator[tuple[Words, Integers
     for _, running in _batches(model, corpus, "Explaining"):
         winners = _verdicts(model, running).winners
         for text, winner in enumerate(winners):
-            trace = kernel.voters_in(model.table, model.standing, running, text, *_rules(model)).tolist()
-            words = [START, *_spellings(running, *running.starts[text : text + 2]).view(WORD)[:, 0].tolist(), END]
-            strengths = defaultdict(list)
-            for (before, word), (key, strength, pair, pair_strength) in zip(pairwise(words), trace, strict=False):
-                strengths[b"", word, key].append(strength)
-                strengths[before, word, pair].append(pair_strength)
-            fed = {voter: each for voter, each in strengths.items() if NONE not in (winner, voter[2])}
+            fed = {} if winner == NONE else _strengths(model, running, text)
             votes = _votes(model, np.array([key for *_, key in fed], np.int64))
             voting = votes.any(axis=1)
             times, strength = (np.array(list(map(sum_up, fed.values())), np.int64)[voting] for sum_up in (len, sum))
             spellings = np.array([voter[:2] for voter in fed], WORD).reshape(-1, 2)
             yield spellings[voting], times, strength[:, None] * votes[voting]
+
+
+def _strengths(model: "PlusModel", running: Running, text: int) -> dict[tuple[bytes, bytes, int], list[int]]:
+    """For each word and pair of a text that votes, by its spelling and key: the strength that each occurrence adds."""
+    trace = kernel.voters_in(model.table, model.standing, running, text, *_rules(model)).tolist()
+    words = [START, *_spellings(running, *running.starts[text : text + 2]).view(WORD)[:, 0].tolist(), END]
+    strengths = defaultdict(list)
+    for (before, word), (key, strength, pair, pair_strength) in zip(pairwise(words), trace, strict=True):
+        strengths[b"", word, key].append(strength)
+        strengths[before, word, pair].append(pair_strength)
+    return {voter: each for voter, each in strengths.items() if voter[2] != NONE}
 
 
 @compiled

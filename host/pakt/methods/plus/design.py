@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pakt.dkoi.fold import WORD_LENGTH
 from pakt.support.arrays import Integers
 
 # Fractions are whole numbers of these parts: probabilities, the dice, and scores.
@@ -64,7 +65,8 @@ VERSION_1 = Design(stem=7, root=7, short=0, count_vote=0, version=1)
 
 # Beyond these, a number would overflow or a list would fill.
 LIMITS = {
-    "root": (1, 12),
+    "stem": (1, WORD_LENGTH),
+    "root": (1, WORD_LENGTH),
     "short": (0, 100),
     "lead_span": (1, 10_000),
     "antifeature_16ths": (0, 32),

@@ -43,8 +43,6 @@ class Running(NamedTuple):
     places: Keys
     sizes: Bytes
     keys: Keys
-    # Rule F: short words recur by chance in other languages, so a word's total is halved this many times.
-    discounts: Bytes
     # Where each text's words start among those, and where the last one's end.
     starts: Integers
 
@@ -78,7 +76,7 @@ def antifeature_index(antifeatures: tuple[bytes, ...], design: Design) -> Antife
 def cut(letters: Bytes, stops: Integers, antifeatures: Antifeatures, stem: int, root: int) -> Running:
     """`stops` has the end of each text in `letters`."""
     most = len(letters) // 2 + len(stops)
-    (places, keys), (sizes, discounts) = np.empty((2, most), np.int32), np.empty((2, most), np.uint8)
+    (places, keys), sizes = np.empty((2, most), np.int32), np.empty(most, np.uint8)
     starts, edges, begin, count = np.zeros(len(stops) + 1, np.int64), np.empty(len(letters) + 2, np.int32), 0, 0
     for text, stop in enumerate(stops):
         # The edges of the words are found without a branch, which would mostly be guessed wrong.
@@ -92,11 +90,10 @@ def cut(letters: Bytes, stops: Integers, antifeatures: Antifeatures, stem: int, 
             start, size = edges[edge], min(edges[edge + 1] - edges[edge], WORD_LENGTH)
             key = _key(letters, start, _stem_size(letters, start, size, stem, root), stem)
             places[count], keys[count] = start, ~key if _is_listed(antifeatures, key, letters, start, size) else key
-            is_a_number = (letters[np.uint64(start)] >= _FIRST_DIGIT) & (letters[np.uint64(start)] <= _LAST_DIGIT)
-            sizes[count], discounts[count] = size, (4 + 2 * (size < 3)) * ((size < 4) & ~is_a_number)
+            sizes[count] = size
             count += 1
         starts[text + 1] = count
-    return Running(letters, places[:count], sizes[:count], keys[:count], discounts[:count], starts)
+    return Running(letters, places[:count], sizes[:count], keys[:count], starts)
 
 
 @inner
@@ -138,6 +135,15 @@ def _is_listed(antifeatures: Antifeatures, key: int, letters: Bytes, start: int,
                 return True
         slot = slot + 1 & len(keys) - 1
     return False
+
+
+@inner
+def discount(running: Running, word: int) -> int:
+    """Rule F: short words recur by chance in other languages, so a word's total is halved this many times."""
+    size = running.sizes[word]
+    if size > 3 or _FIRST_DIGIT <= running.letters[running.places[word]] <= _LAST_DIGIT:
+        return 0
+    return 4 if size == 3 else 6
 
 
 @inner

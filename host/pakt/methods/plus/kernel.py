@@ -23,6 +23,7 @@ from pakt.methods.plus.features import (
     TOTAL,
     TRUST,
     Running,
+    discount,
     read_passage,
     room_for_a_passage,
 )
@@ -39,7 +40,7 @@ from pakt.methods.plus.table import (
     Table,
     count_of,
 )
-from pakt.support.arrays import Bytes, Integers
+from pakt.support.arrays import Integers
 from pakt.support.compiled import compiled, inner
 
 _COUNTS = count_of(np.arange(HIGHEST_CODE + 1)).astype(np.int32)
@@ -134,9 +135,12 @@ def _vote(
 
 @inner
 def _score_passage(
-    table: Table, work: _Work, size: int, discounts: Bytes, topics: int, design: Design, curves: Integers
+    table: Table, work: _Work, size: int, running: Running, first: int, topics: int, design: Design, curves: Integers
 ) -> tuple[int, int]:
-    """Lets each feature vote. Returns the sum of their frequencies, and what the words lack of being known (rule F)."""
+    """Lets each feature vote. `first` is the text's first word in `running`.
+
+    Returns the sum of the features' frequencies, and what the words lack of being known (rule F).
+    """
     features, by_count, mass, lacking = work.features, _crowding(design.count_vote, topics, design), 0, 0
     for number in range(size):
         key, left, strength = features[number, KEY], features[number, LEFT], features[number, STRONG]
@@ -146,7 +150,8 @@ def _score_passage(
         total, features[number, TRUST] = _vote(table, work, key, strength, topics, by_count, design, curves)
         features[number, TOTAL], mass = total, mass + features[number, FREQUENCY]
         if left == A_WORD:
-            lacking += features[number, TIMES] * max(design.known - (total >> discounts[features[number, PLACE]]), 0)
+            known = total >> discount(running, first + features[number, PLACE])
+            lacking += features[number, TIMES] * max(design.known - known, 0)
     return mass, lacking
 
 
@@ -155,7 +160,7 @@ def score_texts(
     table: Table, standing: Standing, running: Running, design: Design, curves: Integers
 ) -> tuple[Integers, Integers]:
     """Each text's winner or NONE, and its scores. Rule F: a text with no verdict has scores of 0."""
-    keys, discounts, starts = running.keys, running.discounts, running.starts
+    keys, starts = running.keys, running.starts
     work = _room(len(standing), _MEMORY * (len(standing) > _MANY_TOPICS and len(starts) > 2))
     winners, scores = np.full(len(starts) - 1, NONE), np.zeros((len(starts) - 1, len(standing)), np.int64)
     topics, _ = _set_rates(standing, work.by_topic, design)
@@ -165,7 +170,7 @@ def score_texts(
         words, sums[:] = len(own_keys), 0
         while start < words:
             size, start = read_passage(own_keys, start, *work[:2], design, curves, work.no_trace)
-            lacking += _score_passage(table, work, size, discounts[starts[text] :], topics, design, curves)[1]
+            lacking += _score_passage(table, work, size, running, starts[text], topics, design, curves)[1]
         winner, highest = 0, 0
         for topic in range(topics):
             if sums[topic] > highest:
@@ -196,13 +201,13 @@ def voters_in(
 ) -> Integers:
     """A trace of one text, with keys in place of the features' numbers, and NONE for those that do not vote."""
     first, last = running.starts[text : text + 2]
-    keys, discounts = running.keys[first:last], running.discounts[first:last]
+    keys = running.keys[first:last]
     work, trace = _room(len(standing), 0), np.full((len(keys) + 1, 4), NONE)
     topics, _ = _set_rates(standing, work.by_topic, design)
     start = 0
     while start < len(keys):
         size, end = read_passage(keys, start, *work[:2], design, curves, trace)
-        _score_passage(table, work, size, discounts, topics, design, curves)
+        _score_passage(table, work, size, running, first, topics, design, curves)
         for place in range(start, end + (end == len(keys))):
             for fed in FED, PAIR_FED:
                 number = trace[place, fed]
@@ -322,7 +327,7 @@ def learn_texts(
     table: Table, standing: Standing, running: Running, owns: Integers, design: Design, curves: Integers
 ) -> Integers:
     """Learns each text for its topic in `owns`, in place. Returns the cells that each topic's texts evicted."""
-    keys, discounts, starts = running.keys, running.discounts, running.starts
+    keys, starts = running.keys, running.starts
     work, evicted = _room(len(standing), 0), np.zeros(len(standing), np.int64)
     for text, own in enumerate(owns):
         in_a_streak = _count_text(standing, own, design)
@@ -332,7 +337,7 @@ def learn_texts(
         work.by_topic[_SCORE] = 0
         while start < words:
             size, start = read_passage(own_keys, start, *work[:2], design, curves, work.no_trace)
-            more, more_lacking = _score_passage(table, work, size, discounts[starts[text] :], topics, design, curves)
+            more, more_lacking = _score_passage(table, work, size, running, starts[text], topics, design, curves)
             mass, lacking = min(mass + more, _MOST_MASS), lacking + more_lacking
             evicted[own] += _learn_passage(
                 table, standing, work, size, topics, own, max(mass, 1), in_a_streak, dice, design, curves
